@@ -1,0 +1,42 @@
+PYTHON ?= python3
+CORES ?= all
+VENV := .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: run test test-conda lint format reference benchmark venv
+
+run: $(READY)
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest -n auto --dist loadfile -m "not conda" $(ARGS)
+
+test-conda: $(READY)
+	$(BIN)/pytest -m conda
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+format: $(READY)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile workflow
+
+reference: $(READY)
+	PYTHONPATH=scripts $(BIN)/python -m moodcourse.config.reference
+
+benchmark: $(READY)
+	PYTHONPATH=scripts $(BIN)/python -m benchmarks $(ARGS)
+
+venv: $(READY)
+
+$(READY): envs/requirements.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "moodcourse needs Python 3.11 or later: set PYTHON.")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --requirement $<
+	touch $@

@@ -1,0 +1,5 @@
+include: "workflow/Snakefile"
+
+
+# A default target is not inherited from an included file.
+workflow.default_target = "all"

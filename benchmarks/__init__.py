@@ -1,0 +1,1 @@
+"""Our code and its peers, side by side. Run by `make benchmark`."""

@@ -1,0 +1,1 @@
+"""One module per engine, each with `measure()`, which yields rows."""

@@ -1,0 +1,14 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11.17
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - numba=0.68.0
+  - numpy=2.4.6
+  - pandas=2.3.3
+  - pyarrow=25.0.0
+  - pydantic=2.14.1
+  - pyreadstat=1.2.7
+  - scipy=1.17.1
+  - statsmodels=0.15.0

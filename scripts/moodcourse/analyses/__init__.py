@@ -1,0 +1,1 @@
+"""One package per paper: its steps, tables, figures and report section."""

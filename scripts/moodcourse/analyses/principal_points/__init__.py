@@ -1,0 +1,1 @@
+"""Principal points: cut one population of curves into k representative courses."""

@@ -1,0 +1,73 @@
+"""Test whether a baseline characteristic moves the mean curve, one characteristic at a time."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from moodcourse.analyses.principal_points.curves import Population
+from moodcourse.arrays import Floats
+from moodcourse.data.courses import Courses
+from moodcourse.data.covariates import Coding
+from moodcourse.data.dataset import Dataset
+from moodcourse.trajectory.basis import Basis, Unidentified
+from moodcourse.trajectory.design import Design
+from moodcourse.trajectory.identification import check_identified
+from moodcourse.trajectory.mixed_model import starting_values
+from moodcourse.trajectory.optimise import maximise
+
+MOST_LEVELS = 40
+COLUMNS = [
+    "covariate", "n_subjects", "overall_chi2", "overall_df", "overall_p", "time_chi2", "time_df", "time_p", "note",
+]  # fmt: skip
+
+
+def with_covariate(population: Population, dataset: Dataset, name: str) -> tuple[pd.Series, Courses, Coding]:
+    """The values and visits of the analysed patients who have this covariate, or raise Unidentified."""
+    values = dataset.subjects[name].iloc[dataset.courses.with_at_least(population.min_visits)].dropna()
+    if values.nunique() < 2:
+        raise Unidentified("it does not vary")
+    coding = Coding.learn(values)
+    if len(coding.levels) > MOST_LEVELS:
+        raise Unidentified(f"it has more than {MOST_LEVELS} categories")
+    return values, dataset.courses.take(values.index.to_numpy()), coding
+
+
+def covariate_tests(population: Population, dataset: Dataset) -> pd.DataFrame:
+    """Likelihood-ratio tests by ML of any effect on the curve, and of an interaction with time."""
+    names = [name for name in dataset.subjects if name not in ("trial", "subject")]
+    rows = []
+    for name in names + (["trial"] if dataset.subjects["trial"].nunique() > 1 else []):
+        try:
+            values, courses, coding = with_covariate(population, dataset, name)
+            rows.append({"covariate": name} | _test(courses, population.model.basis, coding.columns(values)))
+        except Unidentified as reason:
+            rows.append({"covariate": name, "note": f"not tested: {reason}"})
+    return pd.DataFrame(rows, columns=COLUMNS).astype(
+        dict.fromkeys(["n_subjects", "overall_df", "time_df"], "Int64")
+    )
+
+
+def _test(courses: Courses, basis: Basis, columns: Floats) -> dict[str, object]:
+    def loglik(design: Design) -> float:
+        check_identified(design)
+        optimum = maximise(design, starting_values(design))
+        if not optimum.converged:
+            raise Unidentified("a model did not converge")
+        return optimum.loglik
+
+    def level_only(weeks: Floats) -> Floats:
+        return np.ones((len(weeks), 1))
+
+    full = loglik(Design.build(courses, basis, basis, covariates=columns))
+    reduced = {
+        "overall": (Design.build(courses, basis, basis), basis.size),
+        "time": (
+            Design.build(courses, basis, basis, covariates=columns, covariate_effect=level_only),
+            basis.size - 1,
+        ),
+    }
+    row: dict[str, object] = {"n_subjects": len(courses), "note": ""}
+    for test, (design, terms) in reduced.items():
+        statistic, df = max(2 * (full - loglik(design)), 0.0), terms * columns.shape[1]
+        row |= {f"{test}_chi2": statistic, f"{test}_df": df, f"{test}_p": chdtrc(df, statistic)}
+    return row

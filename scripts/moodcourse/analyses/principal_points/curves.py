@@ -1,0 +1,114 @@
+"""Fit the mixed model whose distribution of curves is to be partitioned, and tabulate it."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.data.dataset import Dataset
+from moodcourse.data.scales import Scale
+from moodcourse.errors import Refusal
+from moodcourse.trajectory.basis import Basis, BasisSpec, Unidentified, basis_name
+from moodcourse.trajectory.mixed_model import MixedModel, fit_mixed_model
+
+AUTO_BASES = ("cubic", "quadratic", "linear")
+MODEL_COLUMNS = [
+    "model", "arm", "basis", "classes", "covariance", "residual", "estimation", "n_subjects", "n_visits",
+    "n_parameters", "loglik", "bic", "converged", "chosen", "note",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Population:
+    """The fitted distribution of curves, and the terms on which it may be applied to other patients."""
+
+    model: MixedModel
+    scale: Scale
+    min_visits: int
+    arms: tuple[str, ...]
+    control: str | None
+    simulated: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"model": self.model.to_json(), "scale": asdict(self.scale)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Population":
+        model, scale = MixedModel.from_json(stored["model"]), Scale(**stored["scale"])
+        return cls(**stored | {"model": model, "scale": scale, "arms": tuple(stored["arms"])})
+
+
+def fit_population(
+    dataset: Dataset,
+    basis: BasisSpec = "auto",
+    *,
+    estimation: str = "ml",
+    min_visits: int = 3,
+    period_weeks: float | None = None,
+) -> tuple[Population, pd.DataFrame]:
+    """The first basis that can be fitted, and a table of every one tried."""
+    about = dataset.description
+    courses = dataset.courses.take(dataset.courses.with_at_least(min_visits))
+    if not len(courses):
+        raise Refusal(f"No patient in '{about.name}' has {min_visits} scores. Lower min_visits.")
+    tried = []
+    for spec in AUTO_BASES if basis == "auto" else [basis]:
+        name = basis_name(spec)
+        row = {"model": name, "arm": "all", "basis": name, "classes": 1, "covariance": "shared"}
+        row |= {"residual": "constant", "estimation": estimation, "n_subjects": len(courses)}
+        row |= {"n_visits": len(courses.weeks), "converged": False, "chosen": False}
+        try:
+            model = fit_mixed_model(
+                courses, Basis.learn(spec, courses, period_weeks), reml=estimation == "reml"
+            )
+        except Unidentified as reason:
+            tried.append(row | {"note": f"skipped: {reason}"})
+            continue
+        usable = model.converged and len(model.spreads) > 0
+        row |= {"n_parameters": model.n_parameters, "loglik": model.loglik, "bic": model.bic}
+        tried.append(row | {"converged": model.converged, "chosen": usable, "note": _note(model)})
+        if usable:
+            arms = (
+                tuple(sorted(dataset.subjects["arm"].dropna().unique())) if "arm" in dataset.subjects else ()
+            )
+            table = pd.DataFrame(tried, columns=MODEL_COLUMNS).astype({"n_parameters": "Int64"})
+            return Population(model, about.scale, min_visits, arms, about.control, about.simulated), table
+    reasons = "; ".join(f"{row['basis']} ({row['note']})" for row in tried)
+    remedy = (
+        "Check the columns of times and scores." if basis == "auto" else "Choose a simpler basis, or auto."
+    )
+    raise Refusal(f"No curves could be fitted to '{about.name}': {reasons}. {remedy}")
+
+
+def estimates_table(model: MixedModel) -> pd.DataFrame:
+    """Fixed effects, and each term's row of the covariance of the random effects, with time in weeks."""
+    to_terms, terms = model.basis.to_terms, model.basis.term_names
+    covariance = to_terms @ model.covariance @ to_terms.T
+    table = pd.DataFrame(
+        {
+            "term": terms,
+            "estimate": to_terms @ model.coefficients,
+            "standard_error": np.sqrt(np.diag(to_terms @ model.coefficient_covariance @ to_terms.T)),
+            "variance": np.diag(covariance),
+        }
+        | {f"covariance_{number}": column for number, column in enumerate(covariance, 1)}
+    )
+    return pd.concat([table, pd.DataFrame({"term": ["residual"], "variance": model.residual_variance})])
+
+
+def components_table(model: MixedModel) -> pd.DataFrame:
+    variances = model.spreads**2
+    numbers = np.arange(1, len(variances) + 1)
+    return pd.DataFrame({"component": numbers, "sd": model.spreads, "share": variances / variances.sum()})
+
+
+def _note(model: MixedModel) -> str:
+    rank, size = len(model.spreads), model.basis.size
+    notes = {
+        "did not converge": not model.converged,
+        "patients do not differ by more than the residual": rank == 0,
+        f"singular: the curves vary in {rank} of {size} directions": 0 < rank < size,
+        "the residual variance is at its lower bound, that of rounding": model.residual_at_floor,
+    }
+    return "; ".join(note for note, applies in notes.items() if applies)

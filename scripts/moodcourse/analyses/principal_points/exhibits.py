@@ -1,0 +1,207 @@
+"""The report's tables, formatted from the saved ones."""
+
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.reporting.document import Exhibit, table
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    interval,
+    number,
+    p_value,
+    percent,
+    significant,
+)
+
+
+def window_title(row: Any) -> str:
+    return f"{row.dataset}, weeks {row.window_start:g} to {row.window_start + row.window_weeks:.3g}"
+
+
+def models(tried: pd.DataFrame) -> Exhibit:
+    return table(
+        "Mixed model",
+        "Every term is both a fixed and a random effect. BIC counts patients as the sample size.",
+        ["Basis", "Estimation", "Patients", "Scores", "Parameters", "Log-likelihood", "BIC", "Converged", "Note"],
+        (
+            [row.basis, row.estimation.upper(), f"{row.n_subjects:,}", f"{row.n_visits:,}", number(row.n_parameters, 0),
+             number(row.loglik), number(row.bic, 1), "yes" if row.converged else "no", row.note]
+            for row in tried.itertuples()
+        ),
+        "tables/models.csv",
+        text_columns=2,
+    )  # fmt: skip
+
+
+def estimates(terms: pd.DataFrame) -> Exhibit:
+    return table(
+        "Estimates of the mixed model",
+        "Time is in weeks. The variance is that of the term between patients; the file also has the covariances.",
+        ["Term", "Estimate", "Standard error", "Variance"],
+        (
+            [row.term, *map(significant, (row.estimate, row.standard_error, row.variance))]
+            for row in terms.itertuples()
+        ),
+        "tables/estimates.csv",
+    )
+
+
+def covariates(tests: pd.DataFrame) -> Exhibit:
+    def test(statistic: float, df: float) -> str:
+        return BLANK if pd.isna(statistic) else f"{number(statistic, 1)} ({df:.0f})"
+
+    return table(
+        "Baseline covariates",
+        "Likelihood-ratio tests of one covariate at a time, not adjusted for their number. "
+        "The partition itself uses none of them.",
+        ["Covariate", "Patients", "Any effect, χ² (df)", "p", "Interaction with time, χ² (df)", "p", "Note"],
+        (
+            [row.covariate, number(row.n_subjects, 0), test(row.overall_chi2, row.overall_df), p_value(row.overall_p),
+             test(row.time_chi2, row.time_df), p_value(row.time_p), row.note]
+            for row in tests.itertuples()
+        ),
+        "tables/covariates.csv",
+    )  # fmt: skip
+
+
+def explained_variance(by_k: pd.DataFrame) -> Exhibit:
+    return table(
+        "Variance explained by k principal points",
+        "R² is the share of the variance between patients' curves that the points account for. "
+        "It always rises with k. (The paper's Table 1.)",
+        ["k", *map(str, by_k["k"])],
+        [["R²", *map(number, by_k["r2"])]],
+        "tables/explained_variance.csv",
+    )
+
+
+def groups(sizes: pd.DataFrame) -> Exhibit:
+    """One row per group, and a column for each data set and arm."""
+    subsets = list(sizes.groupby(["dataset", "arm"], sort=False))
+    first = subsets[0][1]
+    counts = [[count_and_percent(n, subset["n"].sum()) for n in subset["n"]] for _, subset in subsets]
+    fitted = [
+        first["group"],
+        first["label"],
+        map(percent, first["expected_share"]),
+        map(number, first["mean_probability"]),
+    ]
+    return table(
+        "Groups",
+        "Patients are assigned to their most probable group; certainty is the mean of that probability in the "
+        "training data. Expected is the group's share of the fitted normal population.",
+        [
+            "Group",
+            "Course",
+            "Expected",
+            "Certainty",
+            *(f"{name}: {arm}" if arm else name for (name, arm), _ in subsets),
+        ],
+        zip(*fitted, *counts, strict=True),
+        "tables/groups.csv",
+        text_columns=2,
+    )
+
+
+def stability(summary: pd.DataFrame) -> Exhibit:
+    return table(
+        "Stability of the groups",
+        "Each resample of patients repeats the fit and the partition, and then classifies the original patients. "
+        "Staying is the mean share of a group's members who keep their group, with the range of 95% of resamples.",
+        ["Group", "Course", "Staying", "Jaccard index", "Resamples", "Failed", "Note"],
+        (
+            [row.group, row.label, interval(row.agreement, row.agreement_low, row.agreement_high), number(row.jaccard),
+             row.resamples, row.failed, row.note]
+            for row in summary.itertuples()
+        ),
+        "tables/stability.csv",
+        text_columns=2,
+    )  # fmt: skip
+
+
+def outside(shares: pd.DataFrame) -> Exhibit:
+    return table(
+        "Patients outside the training distribution",
+        "Outside means beyond the region that holds 95% of the fitted population, so 5% is expected.",
+        ["Data set", "Patients", "Outside", "Percent (95% CI)"],
+        (
+            [row.dataset, f"{row.n:,}", f"{row.n_outside:,}",
+             interval(100 * row.share_outside, 100 * row.share_outside_low, 100 * row.share_outside_high, 1)]
+            for row in shares.itertuples()
+        ),
+        "tables/outside.csv",
+    )  # fmt: skip
+
+
+def shifts(terms: pd.DataFrame) -> Exhibit:
+    def shift(row: Any) -> str:
+        estimate, low, high = map(significant, (row.shift, row.shift_low, row.shift_high))
+        return BLANK if pd.isna(row.shift) else f"{estimate} ({low} to {high})"
+
+    return table(
+        "Shift of the mean curve in validation",
+        "The same model refitted to each validation study. Along the components, the shift is in standard "
+        "deviations between training patients.",
+        ["Data set", "Term", "Training", "Validation", "Shift (95% CI)", "Note"],
+        (
+            [
+                row.dataset,
+                row.term,
+                significant(row.training),
+                significant(row.validation),
+                shift(row),
+                row.note,
+            ]
+            for row in terms.itertuples()
+        ),
+        "tables/coefficient_shift.csv",
+        text_columns=2,
+    )
+
+
+def _arms(row: Any) -> list[str]:
+    ratio = interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)
+    return [
+        f"{row.events_drug}/{row.n_drug}",
+        f"{row.events_placebo}/{row.n_placebo}",
+        ratio,
+        p_value(row.logrank_p),
+    ]
+
+
+_ARM_HEADER = ["Drug, relapses/n", "Placebo, relapses/n", "Hazard ratio (95% CI)", "Log-rank p"]
+
+
+def relapse(window: pd.DataFrame) -> Exhibit:
+    """Every k for one window."""
+    pooled = bool(window["crude_logrank_p"].notna().any())
+    return table(
+        f"Relapse by group: {window_title(next(window.itertuples()))}",
+        "A hazard ratio below 1 favours staying on drug. Holm's adjustment is over the groups of one k. "
+        + ("Tests are stratified by trial; the crude ratio is not. " if pooled else "")
+        + "(The paper's Table 2.)",
+        ["k", "Group", "Course", *_ARM_HEADER, "Holm p", *["Crude ratio"] * pooled, "Note"],
+        (
+            [row.k, row.group, row.label, *_arms(row), p_value(row.logrank_p_holm),
+             *[number(row.crude_hazard_ratio)] * pooled, row.note]
+            for row in window.itertuples()
+        ),
+        "tables/relapse.csv",
+        text_columns=3,
+    )  # fmt: skip
+
+
+def interaction(overall: pd.DataFrame) -> Exhibit:
+    return table(
+        "Does the drug's effect differ between groups?",
+        "The hazard ratio and log-rank test are for all groups together, stratified by group. The interaction test "
+        "asks whether the groups' hazard ratios differ; differing p-values within groups do not show that.",
+        ["Window", "k", *_ARM_HEADER, "Arm × group p", "Note"],
+        (
+            [window_title(row), row.k, *_arms(row), p_value(row.interaction_p), row.note]
+            for row in overall.itertuples()
+        ),
+        "tables/relapse_interaction.csv",
+    )

@@ -1,0 +1,129 @@
+"""The paper's figures and ours, drawn from saved results."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+from matplotlib.figure import Figure, SubFigure
+
+from moodcourse.analyses.principal_points import panels
+from moodcourse.analyses.principal_points.windows import Window, at_risk, length, randomised
+from moodcourse.data.dataset import Dataset
+from moodcourse.reporting.formats import percent
+from moodcourse.reporting.style import group_colour, new_figure
+from moodcourse.reporting.tables import read_table
+
+# Heights in inches.
+PROFILE_ROW, SURVIVAL_ROW, PLANE, HEADINGS = 1.6, 1.85, 3.2, 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """One data set under the partition into k groups."""
+
+    k: int
+    dataset: Dataset
+    classified: pd.DataFrame
+    points: pd.DataFrame
+    curves: pd.DataFrame
+    components: pd.DataFrame
+
+    @classmethod
+    def load(cls, k: int, dataset: str, classified: str, partition_tables: Iterable[str]) -> "Study":
+        """`partition_tables` are the files of the points, their curves and the components."""
+        return cls(k, Dataset.load(dataset), pd.read_parquet(classified), *map(read_table, partition_tables))
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.classified["simulated"].iloc[0])
+
+    def at_k(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["k"] == self.k]
+
+    def sizes(self, patients: pd.DataFrame) -> list[str]:
+        counts = patients[f"group_{self.k}"].value_counts()
+        return [f"n = {counts.get(group, 0):,}" for group in range(1, self.k + 1)]
+
+
+def partition_figure(study: Study, means: pd.DataFrame) -> Figure:
+    """The paper's Figures 1 and 2 for the training study, and its Figure 4 for a validation study."""
+    about, patients = study.dataset.description, study.classified
+    figure, (top, bottom) = _stack(study.simulated, _rows(study.k, PROFILE_ROW), PLANE)
+    panels.letter(top, "A", f"Principal points, k = {study.k}")
+    panels.profiles(
+        top, study.at_k(study.curves), study.sizes(patients), about.scale.axis_label, study.at_k(means)
+    )
+    went_on = None
+    if study.dataset.relapse is not None:
+        went_on = pd.Series(study.dataset.positions(patients)).isin(
+            study.dataset.positions(study.dataset.relapse)
+        )
+    panels.letter(bottom, "B", f"Patients (n = {len(patients):,})")
+    panels.plane(bottom, patients, study.at_k(study.points), study.components, went_on)
+    return figure
+
+
+def relapse_figure(study: Study, window: Window, tests: pd.DataFrame, curves: pd.DataFrame) -> Figure:
+    """The paper's Figure 3 for the training study, and its Figure 5 for a validation study."""
+    everyone = randomised(study.dataset, study.classified)
+    patients, weeks = at_risk(window, everyone), length(window, everyone)
+
+    def in_window(table: pd.DataFrame) -> pd.DataFrame:
+        same = (table["window_start"] == window.start) & (table["window_weeks"] == weeks)
+        return study.at_k(table[same & (table["dataset"] == window.dataset)])
+
+    heights = _rows(study.k, PROFILE_ROW - 0.15), _rows(study.k, SURVIVAL_ROW), PLANE - 0.5
+    figure, (top, middle, bottom) = _stack(study.simulated, *heights)
+    panels.letter(top, "A", f"Principal points, k = {study.k}")
+    panels.profiles(
+        top, study.at_k(study.curves), study.sizes(patients), study.dataset.description.scale.axis_label
+    )
+    panels.letter(middle, "B", f"Relapse in weeks {window.start:g} to {window.start + weeks:.3g}")
+    origin = f"week {window.start:g} of discontinuation" if window.start else "randomisation"
+    panels.survival(middle, in_window(curves), in_window(tests), f"Weeks from {origin}, and patients at risk")
+    panels.letter(bottom, "C", f"Patients in this window (n = {len(patients):,})")
+    panels.plane(bottom, patients, study.at_k(study.points), study.components)
+    return figure
+
+
+def stability_figure(stability: pd.DataFrame, bands: pd.DataFrame, score_label: str) -> Figure:
+    figure, (area,) = _stack(bool(stability["simulated"].iloc[0]), _rows(len(stability), PROFILE_ROW + 0.2))
+    kept = [f"{percent(share)} stay" for share in stability["agreement"]]
+    drawn = panels.profiles(area, bands, kept, score_label)
+    for axes, (group, band) in zip(drawn, bands.groupby("group"), strict=True):
+        axes.fill_between(
+            band["week"], band["low"], band["high"], color=group_colour(group), alpha=0.25, lw=0
+        )
+    return figure
+
+
+def given_figure(curves: pd.DataFrame, score_label: str) -> Figure:
+    """One panel for each value of a covariate, with all the groups in it."""
+    simulated, values = (
+        bool(curves["simulated"].iloc[0]),
+        curves.dropna().groupby(["covariate", "value"], sort=False),
+    )
+    figure, (area,) = _stack(simulated, _rows(max(len(values), 1), PROFILE_ROW + 0.7))
+    if not len(values):
+        area.text(0.5, 0.5, "Not estimable", ha="center")
+        return figure
+    drawn = panels.group_axes(area, len(values), "Week", score_label)
+    for axes, ((covariate, value), points) in zip(drawn, values, strict=True):
+        for group, curve in points.groupby("group"):
+            axes.plot(
+                curve["week"], curve["score"], color=group_colour(int(group)), label=f"Group {group:.0f}"
+            )
+        axes.set_title(f"{covariate}\n{value}")
+    drawn[0].set_ylim(bottom=min(0, curves["score"].min()))
+    panels.week_ticks(drawn[0], curves["week"].max())
+    drawn[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def _rows(k: int, row_height: float) -> float:
+    return HEADINGS + row_height * panels.grid_shape(k)[0]
+
+
+def _stack(simulated: bool, *heights: float) -> tuple[Figure, list[SubFigure]]:
+    figure = new_figure(sum(heights) + 0.15 * simulated, simulated)
+    return figure, list(figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False).flat)

@@ -1,0 +1,84 @@
+"""The sentences that open the report's section, computed from the saved tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.principal_points.exhibits import window_title
+from moodcourse.reporting.formats import interval, listing, p_statement, percent
+
+Tables = Mapping[str, pd.DataFrame]
+# Below this mean Jaccard index, a group is commonly taken not to hold.
+UNSTABLE_JACCARD = 0.6
+
+
+def findings(tables: Tables, datasets: list[str], k: int) -> list[str]:
+    model = tables["models"][tables["models"]["chosen"]].iloc[0]
+    r2 = tables["explained_variance"].set_index("k").loc[k, "r2"]
+    sentences = [
+        f"A {model['basis']} mixed model was fitted to {model['n_subjects']:,} patients of {datasets[0]}. "
+        f"With k = {k}, the principal points explain {percent(r2)} of the variance between their curves."
+    ]
+    if "stability" in tables and (summary := tables["stability"].dropna(subset="agreement")).size:
+        low, high = map(percent, summary["agreement"].agg(["min", "max"]))
+        sentences.append(
+            f"Over {summary['resamples'].iloc[0]:,} resamples, {low if low == high else f'between {low} and {high}'} "
+            "of a group's members kept their group on average."
+        )
+    for row in tables["outside"].iloc[1:].itertuples():
+        sentences.append(
+            f"Applied to {row.dataset}, the frozen model classified {row.n:,} patients, of whom "
+            f"{percent(row.share_outside, 1)} lie outside the training distribution (5% expected)."
+        )
+    overall = tables["relapse_interaction"]
+    return sentences + [_relapse_finding(row) for row in overall[overall["k"] == k].itertuples()]
+
+
+def _relapse_finding(row: Any) -> str:
+    opening = f"Relapse in {window_title(row)}: "
+    if pd.isna(row.hazard_ratio):
+        counts = f"{row.events_drug}/{row.n_drug} on drug and {row.events_placebo}/{row.n_placebo} on placebo"
+        return f"{opening}{counts}; no hazard ratio can be estimated."
+    effect = f"the hazard ratio of drug to placebo is {interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)}"
+    if pd.isna(row.interaction_p):
+        return f"{opening}{effect}. Whether it differs between groups cannot be tested."
+    verdict = "There is evidence" if row.interaction_p < 0.05 else "There is no clear evidence"
+    return f"{opening}{effect}. {verdict} that it differs between groups ({p_statement(row.interaction_p)})."
+
+
+def notes(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> list[str]:
+    sentences = [
+        "Principal points are cuts through one population. They are no evidence of distinct classes."
+    ]
+    if not k_was_given and len(tables["explained_variance"]) > 1:
+        sentences.append(
+            f"k = {k} is the smallest listed that explains 75% of the variance, or else the largest. "
+            "Set chosen_k to choose another."
+        )
+    sentences += [f"The {row.basis} model: {row.note}." for row in tables["models"].itertuples() if row.note]
+    flow, groups = tables["flow"], tables["groups"]
+    for row in flow[
+        flow["status"].isin(["excluded", "noted"]) & ~flow["reason"].str.startswith("patient has")
+    ].itertuples():
+        unit = "randomised patients" if row.unit == "randomised" else row.unit
+        left_out = " left out" if row.status == "excluded" else ""
+        sentences.append(f"In {row.source}, {unit}{left_out}: {row.count:,} ({row.reason}).")
+    for name, empty in groups[(groups["arm"] == "") & (groups["n"] == 0)].groupby("dataset", sort=False):
+        sentences.append(f"No patient of {name} was assigned to group {listing(list(empty['group']))}.")
+    if "stability" in tables and (weak := tables["stability"].query(f"jaccard < {UNSTABLE_JACCARD}")).size:
+        sentences.append(
+            f"The Jaccard index over resamples is below {UNSTABLE_JACCARD} for group {listing(list(weak['group']))}: "
+            "another sample might well be cut differently there."
+        )
+    with_records = set(flow["source"][flow["unit"] == "randomised"])
+    if without := [name for name in datasets if name not in with_records]:
+        sentences.append(f"There are no relapse data for {listing(without)}, so relapse is left out there.")
+    if unasked := [name for name in datasets if name in with_records - set(tables["relapse"]["dataset"])]:
+        sentences.append(f"None of the relapse_windows applies to {listing(unasked)}.")
+    if "points_given" in tables:
+        noted = tables["points_given"].query("note != ''").drop_duplicates(["covariate", "value"])
+        sentences += [
+            f"Given {f'{row.covariate} {row.value}'.strip()}: {row.note}." for row in noted.itertuples()
+        ]
+    return sentences

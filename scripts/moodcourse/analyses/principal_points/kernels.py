@@ -1,0 +1,133 @@
+"""Integrals of a normal distribution over the cells of k points, each cell being all that is nearest to one.
+
+Numba's cache misses a change to a callee in another file, so all of these stay in this one.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from moodcourse.arrays import Floats, Integers
+
+kernel = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+# No normal mass worth counting lies further out than this many standard deviations.
+FAR = 7.0
+
+
+@kernel
+def cell_moments(points: Floats, origins: Floats, direction: Floats) -> tuple[float, Floats, Floats]:
+    """The variance that the points explain, and each cell's probability and first moment.
+
+    The distribution is that of origin + t · direction, with t ~ N(0, 1) and a random one of the origins.
+    Along each such line the cells are intervals, so the integral over t is exact.
+    """
+    k, dimensions = points.shape
+    slope, half_square = np.zeros(k), np.zeros(k)
+    order = np.zeros(k, dtype=np.int64)
+    for j in range(k):
+        for a in range(dimensions):
+            slope[j] += points[j, a] * direction[a]
+            half_square[j] += points[j, a] ** 2 / 2
+        place = j
+        while place > 0 and slope[order[place - 1]] > slope[j]:
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = j
+
+    mass, along, moment = np.zeros(k), np.zeros(k), np.zeros((k, dimensions))
+    height, begins, cell = np.zeros(k), np.zeros(k), np.zeros(k, dtype=np.int64)
+    for line in range(len(origins)):
+        # The nearest point has the greatest height + t · slope: find the upper envelope of these.
+        top = -1
+        for j in order:
+            level = -half_square[j]
+            for a in range(dimensions):
+                level += points[j, a] * origins[line, a]
+            crossing = -FAR
+            while top >= 0:
+                crossing = (height[top] - level) / max(slope[j] - slope[cell[top]], 1e-200)
+                if crossing > begins[top]:
+                    break
+                top, crossing = top - 1, -FAR
+            if crossing < FAR:
+                top += 1
+                cell[top], height[top], begins[top] = j, level, crossing
+        below, density_below = 0.0, 0.0
+        for piece in range(top + 1):
+            above, density_above = 1.0, 0.0
+            if piece < top:
+                t = begins[piece + 1]
+                above = 0.5 * math.erfc(-t / math.sqrt(2))
+                density_above = math.exp(-t * t / 2) / math.sqrt(2 * math.pi)
+            j = cell[piece]
+            mass[j] += above - below
+            along[j] += density_below - density_above
+            for a in range(dimensions):
+                moment[j, a] += (above - below) * origins[line, a]
+            below, density_below = above, density_above
+
+    explained = 0.0
+    for j in range(k):
+        mass[j] /= len(origins)
+        explained -= 2 * half_square[j] * mass[j]
+        for a in range(dimensions):
+            moment[j, a] = (moment[j, a] + along[j] * direction[a]) / len(origins)
+            explained += 2 * points[j, a] * moment[j, a]
+    return explained, mass, moment
+
+
+@kernel
+def lloyd(points: Floats, origins: Floats, direction: Floats, iterations: int) -> float:
+    """Move the points, in place, towards their cells' means. Returns the variance explained on the way in."""
+    explained = 0.0
+    for _ in range(iterations):
+        explained, mass, moment = cell_moments(points, origins, direction)
+        for j in range(len(points)):
+            for a in range(points.shape[1]):
+                # Any stride below 2 still lowers the error, and a long one lowers it sooner.
+                points[j, a] += 1.8 * (moment[j, a] / (mass[j] + 1e-12) - points[j, a])
+    return explained
+
+
+@kernel
+def cell_probabilities(
+    points: Floats, means: Floats, roots: Floats, pattern: Integers, order: Integers, draws: Floats
+) -> Floats:
+    """For each patient, the share of mean + root · draw that falls in each cell.
+
+    `draws` has one column per draw. `order` lists the patients by pattern, so that each root is applied once.
+    """
+    k, dimensions = points.shape
+    count = draws.shape[1]
+    shares = np.zeros((len(means), k))
+    heights, best = np.zeros((k, count), dtype=np.float32), np.zeros(count, dtype=np.float32)
+    nearest, current = np.zeros(count, dtype=np.int32), -1
+    for patient in order:
+        if pattern[patient] != current:
+            current = pattern[patient]
+            heights.fill(0)
+            for j in range(k):
+                for b in range(dimensions):
+                    weight = 0.0
+                    for a in range(dimensions):
+                        weight += points[j, a] * roots[current, a, b]
+                    for draw in range(count):
+                        heights[j, draw] += weight * draws[b, draw]
+        best.fill(-np.inf)
+        for j in range(k):
+            level = 0.0
+            for a in range(dimensions):
+                level += points[j, a] * (means[patient, a] - points[j, a] / 2)
+            base, label = np.float32(level), np.int32(j)
+            for draw in range(count):
+                height, previous = heights[j, draw] + base, best[draw]
+                best[draw] = height if height > previous else previous
+                nearest[draw] = label if height > previous else nearest[draw]
+        for j in range(k):
+            hits, label = np.int32(0), np.int32(j)
+            for draw in range(count):
+                hits = np.int32(hits + (nearest[draw] == label))
+            shares[patient, j] = hits / count
+    return shares

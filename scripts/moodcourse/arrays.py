@@ -1,0 +1,29 @@
+"""Array types, and a base class for immutable values that hold arrays."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class ReadOnlyArrays:
+    """Makes the arrays of a frozen dataclass as immutable as its fields."""
+
+    def __post_init__(self) -> None:
+        for name, value in list(vars(self).items()):
+            if isinstance(value, np.ndarray):
+                locked = value.copy()
+                locked.flags.writeable = False
+                object.__setattr__(self, name, locked)
+
+
+def offsets(lengths: Integers) -> Integers:
+    """Where each of a series of runs starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+def runs(starts: Integers, lengths: Integers) -> Integers:
+    """The indices start, start + 1, ... of every run, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - offsets(lengths)[:-1], lengths)

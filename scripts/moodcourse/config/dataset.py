@@ -1,0 +1,94 @@
+"""The config of a data set that is read from files."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
+
+from moodcourse.config.files import FileConfig, RelapseConfig, VisitsConfig
+from moodcourse.config.section import Section, Several, Text
+from moodcourse.data.scales import CUSTOM, SCALES, Scale
+from moodcourse.errors import suggestion
+
+RESERVED_COLUMNS = ("trial", "subject", "arm")
+
+
+class ScaleConfig(Section):
+    min: float
+    """Lowest possible score."""
+    max: float
+    """Highest possible score. Higher must mean worse."""
+    remission: float | None = None
+    """Highest score that counts as remission."""
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.min >= self.max:
+            raise ValueError("min must be below max.")
+        return self
+
+
+class DatasetConfig(Section):
+    scale: Annotated[
+        Annotated[str, Tag("<named>")] | Annotated[ScaleConfig, Tag("<custom>")],
+        Discriminator(lambda value: "<custom>" if isinstance(value, dict | ScaleConfig) else "<named>"),
+    ]
+    """`hamd17`, `madrs`, `phq9`, `qids16`, `bdi2`, or your own, like `{min: 1, max: 7, remission: 2}`."""
+    subject: Text | None = None
+    """Column of patient IDs. Leave out for a wide file without IDs: patients are numbered by row."""
+    arm: Text | None = None
+    """Column of treatment arms. It and the covariates come from `subjects` if given, else from `visits`."""
+    control: Text | None = None
+    """The control arm."""
+    trial: Text | None = None
+    """Column of trial names, when the files pool several trials."""
+    covariates: Several[Text] = []
+    """Columns of baseline characteristics."""
+    categorical: Several[Text] = []
+    """Those covariates whose numbers are codes for categories, such as site."""
+    schedule: Several[float] = []
+    """Nominal weeks of the visits, for results that are given by visit. Default: the distinct times."""
+    window: float = Field(1, ge=0)
+    """A visit goes to the nearest scheduled week within this many weeks."""
+    simulated: bool = False
+    """Set for made-up data: every figure, table and report section then says so."""
+    visits: VisitsConfig
+    """The file of scores."""
+    subjects: FileConfig | None = None
+    """A file with one row per patient."""
+    relapse: RelapseConfig | None = None
+    """A file with one row per patient randomised into a discontinuation phase."""
+
+    @property
+    def rating_scale(self) -> Scale:
+        if isinstance(self.scale, str):
+            return SCALES[self.scale]
+        return Scale(CUSTOM, self.scale.min, self.scale.max, self.scale.remission)
+
+    @property
+    def files(self) -> dict[str, FileConfig]:
+        named = {"visits": self.visits, "subjects": self.subjects, "relapse": self.relapse}
+        return {role: file for role, file in named.items() if file is not None}
+
+    @field_validator("scale")
+    @classmethod
+    def _known_scale(cls, scale: Any) -> Any:
+        if not isinstance(scale, str):
+            return scale
+        name = scale.casefold().replace("-", "")
+        if name not in SCALES:
+            raise ValueError(f"unknown scale '{scale}'. {suggestion(name, SCALES)}")
+        return name
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.subject and (not self.visits.wide or len(self.files) > 1):
+            raise ValueError("name the column of patient IDs with the key subject.")
+        if self.control and not self.arm:
+            raise ValueError("control needs the column of arms. Name it with the key arm.")
+        for name in self.categorical:
+            if name not in self.covariates:
+                raise ValueError(f"'{name}' is under categorical, so list it under covariates too.")
+        for name in self.covariates:
+            if name in RESERVED_COLUMNS:
+                raise ValueError(f"'{name}' cannot be a covariate. Give that column to the key {name}.")
+        return self

@@ -1,0 +1,1 @@
+"""How the files of each built-in cohort are described, as a user would describe their own."""

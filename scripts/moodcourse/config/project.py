@@ -1,0 +1,111 @@
+"""The whole config file, and its faults in the analyst's words."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import Discriminator, Field, Tag, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
+
+from moodcourse.config.cohorts import CohortConfig
+from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.principal_points import PrincipalPointsConfig
+from moodcourse.config.section import Name, Section
+from moodcourse.errors import Refusal, suggestion
+
+AnyAnalysis = PrincipalPointsConfig
+METHODS = [
+    get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis) or [AnyAnalysis]
+]
+
+
+def _kind_of_dataset(given: Any) -> str:
+    return "<cohort>" if isinstance(given, dict) and "simulate" in given else "<files>"
+
+
+AnyDataset = Annotated[
+    Annotated[DatasetConfig, Tag("<files>")] | Annotated[CohortConfig, Tag("<cohort>")],
+    Discriminator(_kind_of_dataset),
+]
+
+
+class ProjectConfig(Section):
+    seed: int = Field(1, ge=0)
+    """Seed of every random start and resample."""
+    datasets: dict[Name, AnyDataset] = Field(min_length=1)
+    """The data sets, by name. Names hold letters, digits, `_` and `-`."""
+    analyses: dict[Name, Annotated[AnyAnalysis, Field(discriminator="method")]] = {}
+    """The analyses, by name. Without any, the run harmonises the data and reports on them."""
+
+    @cached_property
+    def sources(self) -> dict[str, DatasetConfig]:
+        """Every data set as files to read, the built-in cohorts included."""
+        return {
+            name: dataset.as_files(f"results/datasets/{name}/simulated")
+            if isinstance(dataset, CohortConfig)
+            else dataset
+            for name, dataset in self.datasets.items()
+        }
+
+    @property
+    def cohorts(self) -> dict[str, CohortConfig]:
+        return {name: dataset for name, dataset in self.datasets.items() if isinstance(dataset, CohortConfig)}
+
+    def analyses_using(self, method: str) -> dict[str, AnyAnalysis]:
+        return {name: analysis for name, analysis in self.analyses.items() if analysis.method == method}
+
+    @field_validator("analyses", mode="before")
+    @classmethod
+    def _known_methods(cls, analyses: Any) -> Any:
+        for name, analysis in analyses.items() if isinstance(analyses, dict) else ():
+            if isinstance(analysis, dict) and (method := str(analysis.get("method", ""))) not in METHODS:
+                fault = f"the unknown method '{method}'" if method else "no key 'method'"
+                raise ValueError(f"'{name}' has {fault}. {suggestion(method, METHODS)}")
+        return analyses
+
+    @model_validator(mode="after")
+    def _analyses_suit_their_data(self) -> Self:
+        for name, analysis in self.analyses.items():
+            try:
+                analysis.check_against(self.sources)
+            except ValueError as fault:
+                raise ValueError(f"analyses.{name}.{fault}") from None
+        return self
+
+
+def load_config(given: Mapping[str, Any]) -> ProjectConfig:
+    """Fill in the defaults, or refuse with every fault found, a missing input file included."""
+    try:
+        project = ProjectConfig.model_validate(dict(given))
+    except ValidationError as error:
+        faults = [_describe(details) for details in error.errors()]
+    else:
+        faults = [
+            f"datasets.{name}.{role}.path: there is no file '{file.path}'. "
+            "Paths are relative to the working directory."
+            for name, dataset in project.sources.items()
+            for role, file in dataset.files.items()
+            if name not in project.cohorts and not Path(file.path).is_file()
+        ]
+    if faults:
+        raise Refusal("The config cannot be used.\n" + "\n".join(f"  {fault}" for fault in faults))
+    return project
+
+
+def _describe(details: ErrorDetails) -> str:
+    # Pydantic puts the branch of a union, and a mark for a mapping's key, among the keys.
+    path = [str(key) for key in details["loc"] if not str(key).startswith(("<", "["))]
+    keys = ".".join(key for depth, key in enumerate(path) if not (depth == 2 and key in METHODS))
+    match details["type"]:
+        case "value_error":
+            fault = str(details["ctx"]["error"])
+        case "missing":
+            fault = "this key is required."
+        case "string_pattern_mismatch":
+            fault = "a name starts with a letter or digit, and holds up to 60 letters, digits, '_' and '-'."
+        case "model_type" | "dict_type" | "model_attributes_type":
+            fault = f"expected keys and values here, but found {details['input']!r}. Check the indentation."
+        case _:
+            fault = f"{details['msg']}; found {details['input']!r}."
+    return f"{keys}: {fault}" if keys else fault

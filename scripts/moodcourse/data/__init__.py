@@ -1,0 +1,1 @@
+"""From the files users have to harmonised visits, subjects and relapse times."""

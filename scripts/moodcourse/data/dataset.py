@@ -1,0 +1,75 @@
+"""A harmonised data set, in memory and on disk."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.arrays import Integers
+from moodcourse.data.courses import Courses
+from moodcourse.data.scales import Scale
+
+KEY = ["trial", "subject"]
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    scale: Scale
+    control: str | None = None
+    schedule: tuple[float, ...] = ()
+    window: float = 1.0
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    description: Description
+    visits: pd.DataFrame
+    """trial, subject, week, score; in the order of `subjects`, then by week."""
+    subjects: pd.DataFrame
+    """trial, subject, then arm and covariates; sorted by trial and ID in natural order."""
+    relapse: pd.DataFrame | None = None
+    """trial, subject, week, relapsed, switch_week; weeks count from randomisation into discontinuation."""
+
+    @cached_property
+    def courses(self) -> Courses:
+        return Courses.from_rows(self.positions(self.visits), self.visits["week"], self.visits["score"])
+
+    def positions(self, keyed: pd.DataFrame) -> Integers:
+        """The row of `subjects` that each row of a frame with trial and subject is about."""
+        known = pd.MultiIndex.from_frame(self.subjects[KEY])
+        return known.get_indexer(pd.MultiIndex.from_frame(keyed[KEY])).astype(np.int64)
+
+    def save(self, folder: str | Path) -> None:
+        folder = Path(folder)
+        self.visits.to_parquet(folder / "visits.parquet", index=False)
+        self.subjects.to_parquet(folder / "subjects.parquet", index=False)
+        relapse = pd.DataFrame() if self.relapse is None else self.relapse
+        relapse.to_parquet(folder / "relapse.parquet", index=False)
+        (folder / "dataset.json").write_text(json.dumps(asdict(self.description), indent=2))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Dataset":
+        """Read a data set, given its folder or any file in it."""
+        folder = Path(path) if Path(path).is_dir() else Path(path).parent
+        stored = json.loads((folder / "dataset.json").read_text())
+        description = Description(
+            **stored | {"scale": Scale(**stored["scale"]), "schedule": tuple(stored["schedule"])}
+        )
+        relapse = pd.read_parquet(folder / "relapse.parquet")
+        return cls(
+            description,
+            pd.read_parquet(folder / "visits.parquet"),
+            pd.read_parquet(folder / "subjects.parquet"),
+            relapse if len(relapse.columns) else None,
+        )
+
+    @classmethod
+    def load_all(cls, files: Iterable[str]) -> list["Dataset"]:
+        """The data sets that these files belong to, in order."""
+        return [cls.load(folder) for folder in dict.fromkeys(Path(file).parent for file in files)]

@@ -1,0 +1,31 @@
+"""Rating scales: their ranges and remission thresholds. Higher is worse on all of them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Scale:
+    name: str
+    minimum: float
+    maximum: float
+    remission: float | None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.minimum:g} to {self.maximum:g})"
+
+    @property
+    def axis_label(self) -> str:
+        return "Score" if self.name == CUSTOM else f"{self.name} score"
+
+    def is_comparable_with(self, other: "Scale") -> bool:
+        return (self.name, self.minimum, self.maximum) == (other.name, other.minimum, other.maximum)
+
+
+CUSTOM = "custom scale"
+SCALES = {
+    "hamd17": Scale("HAMD-17", 0, 52, 7),
+    "madrs": Scale("MADRS", 0, 60, 10),
+    "phq9": Scale("PHQ-9", 0, 27, 4),
+    "qids16": Scale("QIDS-16", 0, 27, 5),
+    "bdi2": Scale("BDI-II", 0, 63, None),
+}

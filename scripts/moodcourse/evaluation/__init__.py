@@ -1,0 +1,1 @@
+"""Statistics that judge a grouping, whichever method made it."""

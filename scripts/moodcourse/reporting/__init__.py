@@ -1,0 +1,1 @@
+"""Figure style, table files and formats, and the HTML page."""

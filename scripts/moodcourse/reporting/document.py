@@ -1,0 +1,49 @@
+"""The parts of a report. Each analysis writes one Section, and the page knows nothing of methods."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+# Plain JSON values, since a section is written by one job and read by another.
+Exhibit = dict[str, Any]
+Section = dict[str, Any]
+
+
+def table(
+    title: str,
+    caption: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    source: str,
+    text_columns: int = 1,
+) -> Exhibit:
+    """The first `text_columns` are aligned as text and the rest as numbers. `source` names the CSV file."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    return {
+        "title": title,
+        "caption": caption,
+        "header": list(header),
+        "rows": cells,
+        "source": source,
+        "text_columns": text_columns,
+    }
+
+
+def figure(title: str, caption: str, png: str | Path) -> Exhibit:
+    image = base64.b64encode(Path(png).read_bytes()).decode()
+    return {"title": title, "caption": caption, "image": image, "source": f"figures/{Path(png).stem}.pdf"}
+
+
+def section(
+    title: str, folder: str, simulated: bool, findings: list[str], notes: list[str], exhibits: list[Exhibit]
+) -> Section:
+    """`folder` is where the exhibits' sources are, under results/."""
+    return {
+        "title": title,
+        "folder": folder,
+        "simulated": simulated,
+        "findings": findings,
+        "notes": notes,
+        "exhibits": exhibits,
+    }

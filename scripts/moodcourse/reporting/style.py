@@ -1,0 +1,66 @@
+"""One look for every figure: a journal's double-column width and colour-blind-safe group colours."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+WIDTH_INCHES = 7.2
+INK, MUTED, FAINT = "#222222", "#6b6b6b", "#d4d4d4"
+# Okabe and Ito's palette without its yellow, then colours from Paul Tol's muted scheme.
+_GROUP_COLOURS = (
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
+    "#332288", "#999933", "#882255", "#44AA99", "#AA4499", "#555555",
+)  # fmt: skip
+
+_SETTINGS = {
+    "font.family": "DejaVu Sans",
+    "font.size": 7,
+    "axes.titlesize": 7,
+    "axes.labelsize": 7,
+    "figure.labelsize": 7,
+    "xtick.labelsize": 6.5,
+    "ytick.labelsize": 6.5,
+    "legend.fontsize": 6.5,
+    "legend.frameon": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "lines.linewidth": 1.3,
+    "text.color": INK,
+    # Labels come from users' files, where $ is a character.
+    "text.parse_math": False,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 300,
+}
+
+
+def group_colour(group: int) -> str:
+    return _GROUP_COLOURS[(group - 1) % len(_GROUP_COLOURS)]
+
+
+def text_on(colour: str) -> str:
+    red, green, blue = to_rgb(colour)
+    return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.55 else "black"
+
+
+def new_figure(height_inches: float, simulated: bool) -> Figure:
+    mpl.rcParams.update(_SETTINGS)  # type: ignore[arg-type]
+    figure = Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
+    if simulated:
+        figure.suptitle("Simulated data", x=0.995, ha="right", size=7, style="italic", color=MUTED)
+    return figure
+
+
+def save_figure(figure: Figure, paths: Iterable[str | Path]) -> None:
+    for path in paths:
+        # Without a date, the same results give the same bytes.
+        figure.savefig(path, metadata={"CreationDate": None} if str(path).endswith(".pdf") else None)
+        # The layout is settled now, and working it out again would take as long as drawing.
+        figure.set_layout_engine("none")

@@ -1,0 +1,53 @@
+"""Result tables on disk: full precision, and safe to open in a spreadsheet."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+# A spreadsheet would run a cell that starts like this, so it gets an apostrophe. A plain number is left alone.
+_FORMULA = re.compile(r"^(?='*[=+\-@])(?![+-][\d.]+$)")
+_ESCAPED = re.compile(r"^'(?='*[=+\-@])")
+TEXT_COLUMNS = (
+    "source",
+    "dataset",
+    "trial",
+    "subject",
+    "arm",
+    "label",
+    "covariate",
+    "value",
+    "term",
+    "reason",
+    "note",
+)
+
+
+def write_table(table: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:
+    """`simulated` fills the column of that name, for a table that does not have it row by row."""
+    if simulated is not None:
+        table = table.assign(simulated=simulated)
+    texts = {name: _replace(table[name], _FORMULA, "'") for name in table.select_dtypes(object)}
+    table.assign(**texts).to_csv(path, index=False, lineterminator="\n")
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """The table as it was written. An empty cell is '' in a text column and NaN in any other."""
+    table = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    texts = {name: _replace(table[name].fillna(""), _ESCAPED, "") for name in TEXT_COLUMNS if name in table}
+    return table.assign(**texts)
+
+
+def _replace(column: pd.Series, pattern: re.Pattern[str], by: str) -> pd.Series:
+    changed = {
+        cell: pattern.sub(by, cell)
+        for cell in column.unique()
+        if isinstance(cell, str) and pattern.match(cell)
+    }
+    return column.mask(column.isin(changed), column.map(changed)) if changed else column

@@ -1,0 +1,1 @@
+"""Seeded cohorts with the design and size of the published studies."""

@@ -1,0 +1,1 @@
+"""Time bases and the one Gaussian likelihood behind mixed models and their mixtures."""

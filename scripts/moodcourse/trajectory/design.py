@@ -1,0 +1,131 @@
+"""Arrange patients by visit pattern, which is what makes the likelihood cheap."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from moodcourse.arrays import Floats, Integers, offsets, runs
+from moodcourse.data.courses import Courses
+from moodcourse.trajectory.kernels import Patterns
+
+FunctionsOfTime = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    patterns: Patterns
+    position: Integers
+    """Where each patient of the courses stands in the patterns' order."""
+    strata: Floats
+    """The distinct rows of the class membership design, an intercept first."""
+    residual_floor: float
+    """No residual variance can be below the variance of rounding a score."""
+
+    @classmethod
+    def build(
+        cls,
+        courses: Courses,
+        fixed: FunctionsOfTime,
+        random: FunctionsOfTime,
+        *,
+        covariates: Floats | None = None,
+        covariate_effect: FunctionsOfTime | None = None,
+        residual_group: Callable[[Floats], Integers] | None = None,
+        membership: Floats | None = None,
+    ) -> "Design":
+        """Each column of `covariates` multiplies every function of `covariate_effect`, by default `fixed`."""
+        if not len(courses) or courses.visit_counts.min() < 1:
+            raise ValueError("A model needs patients, each with at least one visit.")
+        mean_designs, mean_design = _distinct_rows(covariates, len(courses))
+        strata, stratum = _distinct_rows(membership, len(courses))
+        times, time_code = np.unique(courses.weeks, return_inverse=True)
+        pattern = _number_patterns(courses, time_code, mean_design)
+        order = np.argsort(pattern, kind="stable")
+        patients = np.bincount(pattern)
+        example = order[offsets(patients)[:-1]]
+        visits = courses.visit_counts[example]
+        row_start = offsets(visits)
+
+        row_time = time_code[runs(courses.starts[example], visits)]
+        multipliers = mean_designs[np.repeat(mean_design[example], visits), 1:]
+        effects = multipliers[:, :, None] * (covariate_effect or fixed)(times)[row_time][:, None, :]
+        fixed_rows = np.hstack([fixed(times)[row_time], effects.reshape(len(row_time), -1)])
+        groups = np.zeros(len(times), dtype=np.int64) if residual_group is None else residual_group(times)
+
+        scores = courses.scores[runs(courses.starts[order], courses.visit_counts[order])]
+        row = runs(row_start[pattern[order]], courses.visit_counts[order])
+        mean_score = np.bincount(row, scores) / np.repeat(patients, visits)
+        deviations, deviation_start = scores - mean_score[row], offsets(patients * visits)
+        patterns = Patterns(
+            row_start,
+            np.ascontiguousarray(fixed_rows),
+            np.ascontiguousarray(random(times)[row_time]),
+            groups[row_time],
+            mean_score,
+            offsets(patients),
+            stratum[order],
+            deviation_start,
+            deviations,
+            *_compress(deviations, deviation_start, patients, visits),
+            int(visits.max()),
+        )
+        return cls(patterns, np.argsort(order), strata, _score_step(scores) ** 2 / 12)
+
+    @property
+    def n_patients(self) -> int:
+        return len(self.position)
+
+    @property
+    def n_visits(self) -> int:
+        return len(self.patterns.deviations)
+
+    @property
+    def pattern(self) -> Integers:
+        """The pattern of each patient of the courses."""
+        return np.searchsorted(self.patterns.patient_start, self.position, side="right") - 1
+
+    @property
+    def row_patients(self) -> Integers:
+        """How many patients share each row of the patterns."""
+        return np.repeat(np.diff(self.patterns.patient_start), np.diff(self.patterns.row_start))
+
+
+def _distinct_rows(columns: Floats | None, n_patients: int) -> tuple[Floats, Integers]:
+    if columns is None or columns.shape[1] == 0:
+        return np.ones((1, 1)), np.zeros(n_patients, dtype=np.int64)
+    rows, index = np.unique(columns, axis=0, return_inverse=True)
+    return np.column_stack([np.ones(len(rows)), rows]), index
+
+
+def _number_patterns(courses: Courses, time_code: Integers, mean_design: Integers) -> Integers:
+    """Equal for patients with the same times and covariates, found by refining one visit at a time."""
+    label, starts, n_times = mean_design.copy(), courses.starts, time_code.max() + 1
+    active = np.arange(len(courses))
+    for visit in range(courses.visit_counts.max()):
+        active = active[courses.visit_counts[active] > visit]
+        _, refined = np.unique(
+            label[active] * n_times + time_code[starts[active] + visit], return_inverse=True
+        )
+        label[active] = label.max() + 1 + refined
+    return np.unique(label, return_inverse=True)[1]
+
+
+def _compress(
+    deviations: Floats, start: Integers, patients: Integers, visits: Integers
+) -> tuple[Integers, Floats]:
+    lengths = np.where(patients > 1, np.minimum(patients, visits) * visits, 0)
+    scatter_start = offsets(lengths)
+    scatter = deviations[runs(start[:-1], lengths)]
+    for pattern in np.flatnonzero(patients > visits):
+        block = deviations[start[pattern] : start[pattern + 1]].reshape(patients[pattern], -1)
+        scatter[scatter_start[pattern] : scatter_start[pattern + 1]] = np.linalg.qr(block, mode="r").ravel()
+    return scatter_start, scatter
+
+
+def _score_step(scores: Floats) -> float:
+    distinct = np.unique(scores)
+    # A few prorated or averaged totals do not make a whole-number scale finer.
+    if len(distinct) == 1 or np.mean(scores == np.round(scores)) > 0.9:
+        return 1.0
+    return float(max(np.diff(distinct).min(), 1e-4 * scores.std()))

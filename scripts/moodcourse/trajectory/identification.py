@@ -1,0 +1,48 @@
+"""Whether the visit patterns can tell a model's parameters apart."""
+
+import numpy as np
+
+from moodcourse.arrays import Floats
+from moodcourse.trajectory.basis import Unidentified
+from moodcourse.trajectory.design import Design
+
+# The commonest patterns settle the question; a million rare ones would only cost memory.
+PATTERNS_EXAMINED = 2000
+
+
+def check_identified(design: Design) -> None:
+    """Raise Unidentified unless different parameters give different means or covariances."""
+    fixed = design.patterns.fixed
+    if _is_singular(fixed.T @ fixed):
+        raise Unidentified("the visits are too few, or at too few distinct times, for the mean curve")
+    if _is_singular(_covariance_gram(design)):
+        raise Unidentified("the visits cannot separate the variation between patients from the residual")
+    if design.n_patients <= design.patterns.random.shape[1] + fixed.shape[1]:
+        raise Unidentified(f"{design.n_patients} patients are too few")
+
+
+def _covariance_gram(design: Design) -> Floats:
+    """V is linear in D and the residual variances. These are the inner products of its derivatives."""
+    data = design.patterns
+    q, groups = data.random.shape[1], data.residual_group.max() + 1
+    weight = np.diff(data.patient_start) * np.diff(data.row_start)
+    examined = np.zeros(len(weight), dtype=bool)
+    examined[np.argsort(-weight, kind="stable")[:PATTERNS_EXAMINED]] = True
+    rows = np.repeat(examined, np.diff(data.row_start))
+    z, indicators = data.random[rows], np.eye(groups)[data.residual_group[rows]]
+    visits = np.diff(data.row_start)[examined]
+    products = z[:, :, None] * z[:, None, :]
+    grams = np.add.reduceat(products, np.cumsum(visits) - visits)
+
+    a, b = np.tril_indices(q)
+    pairs = np.tensordot(grams, grams, (0, 0))
+    by_covariance = 2 * (pairs[a[:, None], a, b[:, None], b] + pairs[a[:, None], b, b[:, None], a])
+    mixed = 2 * products[:, a, b].T @ indicators
+    return np.block([[by_covariance, mixed], [mixed.T, indicators.T @ indicators]])
+
+
+def _is_singular(gram: Floats) -> bool:
+    lengths = np.sqrt(np.diag(gram))
+    if lengths.min() <= 1e-10 * lengths.max():
+        return True
+    return bool(np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] < 1e-12)

@@ -1,0 +1,310 @@
+"""The Gaussian likelihood of a mixture of linear mixed models, and its gradient.
+
+In class c a patient's scores are N(X β_c, V) with V = Z L L' Z' + W⁻¹ and W diagonal. Patients who share a
+visit pattern share V, so it is factorised once per pattern, in the space of the random effects:
+with C C' = I + L' Z' W Z L and G = C⁻¹ L' Z' W, the inverse of V is W − G' G. L may be singular.
+
+Numba's cache misses a change to a callee in another file, so all of these stay in this one.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from moodcourse.arrays import Floats, Integers
+
+# Reordering sums is harmless here; assuming away infinities is not.
+kernel = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+inlined = njit(inline="always")
+
+
+class Patterns(NamedTuple):
+    """Data sorted by visit pattern. Each `*_start` says where a pattern begins, and ends with the total."""
+
+    row_start: Integers
+    fixed: Floats
+    """X, one row per visit of each pattern."""
+    random: Floats
+    """Z, likewise."""
+    residual_group: Integers
+    mean_score: Floats
+    patient_start: Integers
+    stratum: Integers
+    """Each patient's row of the table of prior class probabilities."""
+    deviation_start: Integers
+    deviations: Floats
+    """Each patient's scores minus the pattern's mean scores, end to end."""
+    scatter_start: Integers
+    scatter: Floats
+    """At most one vector per visit, with the same sum of outer products as the deviations."""
+    most_visits: int
+
+
+@inlined
+def _factorise(
+    random: Floats, first: int, n: int, factors: Floats, v: int, w: Floats, c: Floats, g: Floats
+) -> float:
+    """Fill c and g[v] for the n rows from `first`, and return det(C)."""
+    q, rank = factors.shape[1], factors.shape[2]
+    for a in range(rank):
+        for j in range(n):
+            total = 0.0
+            for b in range(q):
+                total += random[first + j, b] * factors[v, b, a]
+            g[v, a, j] = total
+    for a in range(rank):
+        for b in range(a + 1):
+            total = 1.0 if a == b else 0.0
+            for j in range(n):
+                total += g[v, a, j] * w[j] * g[v, b, j]
+            for k in range(b):
+                total -= c[a, k] * c[b, k]
+            c[a, b] = math.sqrt(total) if a == b else total / c[b, b]
+    determinant = 1.0
+    for a in range(rank):
+        determinant *= c[a, a]
+        for j in range(n):
+            total = g[v, a, j] * w[j]
+            for k in range(a):
+                total -= c[a, k] * g[v, k, j]
+            g[v, a, j] = total / c[a, a]
+    return determinant
+
+
+@inlined
+def _solve(g: Floats, v: int, w: Floats, n: int, vector: Floats, at: int, solved: Floats, row: int) -> float:
+    """Put V⁻¹ x in solved[row], where x starts at vector[at], and return x' V⁻¹ x."""
+    quadratic = 0.0
+    for j in range(n):
+        solved[row, j] = w[j] * vector[at + j]
+        quadratic += solved[row, j] * vector[at + j]
+    for a in range(g.shape[1]):
+        projection = 0.0
+        for j in range(n):
+            projection += g[v, a, j] * vector[at + j]
+        quadratic -= projection * projection
+        for j in range(n):
+            solved[row, j] -= g[v, a, j] * projection
+    return quadratic
+
+
+@inlined
+def _add_square(
+    vectors: Floats, row: int, weight: float, random: Floats, first: int, n: int,
+    projected: Floats, by_covariance: Floats, v: int, by_visit: Floats,
+) -> None:  # fmt: skip
+    """Add weight · x x' to the derivative by V, carried on to D's lower triangle and V's diagonal."""
+    for j in range(n):
+        by_visit[j] += weight * vectors[row, j] ** 2
+    for a in range(random.shape[1]):
+        total = 0.0
+        for j in range(n):
+            total += random[first + j, a] * vectors[row, j]
+        projected[a] = total
+        for b in range(a + 1):
+            by_covariance[v, a, b] += weight * total * projected[b]
+
+
+@kernel
+def log_likelihood(
+    data: Patterns, means: Floats, factors: Floats, residuals: Floats, log_prior: Floats,
+    uncertainty: Floats, posterior: Floats,
+) -> tuple[float, Floats, Floats, Floats, Floats]:  # fmt: skip
+    """The log-likelihood and its derivatives by β, by each D = L L', by the residual variances and by log_prior.
+
+    `factors` holds one L for all classes or one for each. With several classes, `posterior` is filled with
+    each patient's class probabilities. `uncertainty` has no rows for ML; for REML its rows are a square
+    root of the covariance of β, and the derivatives by the variances then include the REML term.
+    """
+    fixed, random, deviations = data.fixed, data.random, data.deviations
+    classes, p = means.shape
+    covariances, q, rank = factors.shape
+    shared = covariances == 1
+    by_mean, by_covariance = np.zeros((classes, p)), np.zeros((covariances, q, q))
+    by_residual, by_prior = np.zeros(len(residuals)), np.zeros(log_prior.shape)
+    log_residuals = np.log(2 * math.pi * residuals)
+
+    most = data.most_visits
+    w, by_visit, vector, projected = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(q)
+    c, g = np.zeros((rank, rank)), np.zeros((covariances, rank, most))
+    pull, solved, sums = np.zeros((classes, most)), np.zeros((classes, most)), np.zeros((classes, most))
+    constant, share, size = np.zeros(classes), np.zeros(classes), np.zeros(classes)
+
+    total, product = 0.0, 1.0
+    for pattern in range(len(data.row_start) - 1):
+        first = data.row_start[pattern]
+        n = data.row_start[pattern + 1] - first
+        patients = data.patient_start[pattern + 1] - data.patient_start[pattern]
+        for j in range(n):
+            w[j] = 1 / residuals[data.residual_group[first + j]]
+            total -= 0.5 * patients * log_residuals[data.residual_group[first + j]]
+            by_visit[j] = 0.0
+
+        # A patient's residual in class k is their deviation e plus d = mean_score − X β_k, so their
+        # log-density is constant[k] − e' pull[k] − e' V⁻¹ e / 2, with pull[k] = V⁻¹ d.
+        log_determinant = 0.0
+        for k in range(classes):
+            if k < covariances:
+                log_determinant = math.log(_factorise(random, first, n, factors, k, w, c, g))
+            for j in range(n):
+                expected = 0.0
+                for a in range(p):
+                    expected += fixed[first + j, a] * means[k, a]
+                vector[j] = data.mean_score[first + j] - expected
+                sums[k, j] = 0.0
+            constant[k] = -log_determinant - 0.5 * _solve(
+                g, min(k, covariances - 1), w, n, vector, 0, pull, k
+            )
+            size[k] = 0.0
+
+        if shared:
+            # e' V⁻¹ e is then the same in every class, and only its sum over patients is needed.
+            for at in range(data.scatter_start[pattern], data.scatter_start[pattern + 1], n):
+                total -= 0.5 * _solve(g, 0, w, n, data.scatter, at, solved, 0)
+                _add_square(solved, 0, 0.5, random, first, n, projected, by_covariance, 0, by_visit)
+
+        if classes == 1:
+            total += patients * constant[0]
+            size[0] = patients
+        else:
+            at = data.deviation_start[pattern]
+            for patient in range(data.patient_start[pattern], data.patient_start[pattern + 1]):
+                stratum, largest = data.stratum[patient], -np.inf
+                for k in range(classes):
+                    density = log_prior[stratum, k] + constant[k]
+                    for j in range(n):
+                        density -= deviations[at + j] * pull[k, j]
+                    if not shared:
+                        density -= 0.5 * _solve(g, k, w, n, deviations, at, solved, k)
+                    share[k] = density
+                    largest = max(largest, density)
+                mass = 0.0
+                for k in range(classes):
+                    share[k] = math.exp(share[k] - largest)
+                    mass += share[k]
+                # One logarithm serves many patients.
+                total, product = total + largest, product * mass
+                if product > 1e200:
+                    total, product = total + math.log(product), 1.0
+                for k in range(classes):
+                    probability = share[k] / mass
+                    posterior[patient, k] = probability
+                    by_prior[stratum, k] += probability
+                    size[k] += probability
+                    for j in range(n):
+                        sums[k, j] += probability * deviations[at + j]
+                    if not shared:
+                        _add_square(
+                            solved,
+                            k,
+                            0.5 * probability,
+                            random,
+                            first,
+                            n,
+                            projected,
+                            by_covariance,
+                            k,
+                            by_visit,
+                        )
+                at += n
+
+        for k in range(classes):
+            if size[k] < 1e-200:
+                continue
+            v = min(k, covariances - 1)
+            if classes > 1 and patients > 1:
+                # Swap the square of the class's mean deviation for the square of its mean residual.
+                for j in range(n):
+                    vector[j] = sums[k, j] / size[k]
+                _solve(g, v, w, n, vector, 0, solved, 0)
+                _add_square(
+                    solved, 0, -0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit
+                )
+                for j in range(n):
+                    pull[k, j] += solved[0, j]
+            _add_square(pull, k, 0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit)
+            for j in range(n):
+                for a in range(p):
+                    by_mean[k, a] += size[k] * pull[k, j] * fixed[first + j, a]
+
+        for row in range(len(uncertainty)):
+            for j in range(n):
+                vector[j] = 0.0
+                for a in range(p):
+                    vector[j] += fixed[first + j, a] * uncertainty[row, a]
+            _solve(g, 0, w, n, vector, 0, solved, 0)
+            _add_square(solved, 0, 0.5 * patients, random, first, n, projected, by_covariance, 0, by_visit)
+
+        # The log-determinant contributes −V⁻¹ / 2 = (G' G − W) / 2 per patient.
+        for v in range(covariances):
+            half = 0.5 * (patients if shared else size[v])
+            for row in range(rank):
+                for j in range(n):
+                    solved[0, j] = g[v, row, j]
+                _add_square(solved, 0, half, random, first, n, projected, by_covariance, v, by_visit)
+            for j in range(n):
+                by_visit[j] -= half * w[j]
+                for a in range(q):
+                    for b in range(a + 1):
+                        by_covariance[v, a, b] -= half * w[j] * random[first + j, a] * random[first + j, b]
+        for j in range(n):
+            by_residual[data.residual_group[first + j]] += by_visit[j]
+
+    for v in range(covariances):
+        for a in range(q):
+            for b in range(a):
+                by_covariance[v, b, a] = by_covariance[v, a, b]
+    return total + math.log(product), by_mean, by_covariance, by_residual, by_prior
+
+
+@kernel
+def information(data: Patterns, columns: Floats, factors: Floats, residuals: Floats) -> Floats:
+    """The sum over patients of A' V⁻¹ A, where `columns` holds A as `data.fixed` holds X."""
+    p, rank, most = columns.shape[1], factors.shape[2], data.most_visits
+    w, vector, solved = np.zeros(most), np.zeros(most), np.zeros((1, most))
+    c, g, total = np.zeros((rank, rank)), np.zeros((1, rank, most)), np.zeros((p, p))
+    for pattern in range(len(data.row_start) - 1):
+        first = data.row_start[pattern]
+        n = data.row_start[pattern + 1] - first
+        patients = data.patient_start[pattern + 1] - data.patient_start[pattern]
+        for j in range(n):
+            w[j] = 1 / residuals[data.residual_group[first + j]]
+        _factorise(data.random, first, n, factors, 0, w, c, g)
+        for a in range(p):
+            for j in range(n):
+                vector[j] = columns[first + j, a]
+            _solve(g, 0, w, n, vector, 0, solved, 0)
+            for j in range(n):
+                for b in range(p):
+                    total[a, b] += patients * solved[0, j] * columns[first + j, b]
+    return total
+
+
+@kernel
+def condition(data: Patterns, mean: Floats, factors: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """G (y − X β) for each patient and C for each pattern.
+
+    Writing the random effects as L u, the posterior of u is C⁻ᵀ times N(G (y − X β), I).
+    """
+    rank, most, patterns = factors.shape[2], data.most_visits, len(data.row_start) - 1
+    w, offset = np.zeros(most), np.zeros(most)
+    g = np.zeros((1, rank, most))
+    evidence, roots = np.zeros((data.patient_start[-1], rank)), np.zeros((patterns, rank, rank))
+    for pattern in range(patterns):
+        first = data.row_start[pattern]
+        n = data.row_start[pattern + 1] - first
+        for j in range(n):
+            w[j] = 1 / residuals[data.residual_group[first + j]]
+            offset[j] = data.mean_score[first + j]
+            for a in range(len(mean)):
+                offset[j] -= data.fixed[first + j, a] * mean[a]
+        _factorise(data.random, first, n, factors, 0, w, roots[pattern], g)
+        at = data.deviation_start[pattern]
+        for patient in range(data.patient_start[pattern], data.patient_start[pattern + 1]):
+            for a in range(rank):
+                for j in range(n):
+                    evidence[patient, a] += g[0, a, j] * (data.deviations[at + j] + offset[j])
+            at += n
+    return evidence, roots

@@ -1,0 +1,123 @@
+"""The parameters of a mixture of linear mixed models, and its likelihood as a function of one vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from moodcourse.arrays import Floats, ReadOnlyArrays
+from moodcourse.trajectory import kernels
+from moodcourse.trajectory.design import Design
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters(ReadOnlyArrays):
+    means: Floats
+    """β, one row per class."""
+    factors: Floats
+    """Lower-triangular L with D = L L': one for all classes, or one for each."""
+    residuals: Floats
+    """The variance of each residual group."""
+    logits: Floats
+    """Membership coefficients, one row per class but the last."""
+
+    @property
+    def count(self) -> int:
+        covariances, q, _ = self.factors.shape
+        return self.means.size + covariances * q * (q + 1) // 2 + self.residuals.size + self.logits.size
+
+
+class Likelihood:
+    """The vector holds β, the triangles of L, s with residual = floor + s², and the logits.
+
+    None of them is bounded, and a variance on its boundary is an ordinary smooth maximum.
+    """
+
+    def __init__(self, design: Design, like: Parameters, reml: bool = False) -> None:
+        if reml and len(like.means) > 1:
+            raise ValueError("REML is defined for one class only.")
+        self.design, self._like, self._reml = design, like, reml
+        self._triangle = np.flatnonzero(np.tril(np.ones_like(like.factors)))
+        self._ends = np.cumsum([like.means.size, len(self._triangle), like.residuals.size]).tolist()
+        self._posterior = np.ones((design.n_patients, len(like.means)))
+        self._certain = np.zeros((0, like.means.shape[1]))
+
+    def pack(self, parameters: Parameters) -> Floats:
+        excess = np.sqrt(np.maximum(parameters.residuals - self.design.residual_floor, 0))
+        triangles = parameters.factors.ravel()[self._triangle]
+        return np.concatenate([parameters.means.ravel(), triangles, excess, parameters.logits.ravel()])
+
+    def unpack(self, vector: Floats) -> Parameters:
+        return Parameters(*self._split(vector))
+
+    def __call__(self, vector: Floats) -> tuple[float, Floats]:
+        """The log-likelihood and its gradient."""
+        data, strata = self.design.patterns, self.design.strata
+        means, factors, residuals, logits = self._split(vector)
+        uncertainty, restriction = self._certain, 0.0
+        if self._reml:
+            root = np.linalg.cholesky(kernels.information(data, data.fixed, factors, residuals))
+            uncertainty = np.ascontiguousarray(np.linalg.inv(root))
+            restriction = len(root) / 2 * np.log(2 * np.pi) - np.log(np.diag(root)).sum()
+        log_prior = log_priors(strata, logits)
+        value, by_mean, by_covariance, by_residual, by_prior = kernels.log_likelihood(
+            data, means, factors, residuals, log_prior, uncertainty, self._posterior
+        )
+        gradient = [
+            by_mean.ravel(),
+            2 * (by_covariance @ factors).ravel()[self._triangle],
+            2 * by_residual * vector[self._ends[1] : self._ends[2]],
+        ]
+        if logits.size:
+            surplus = by_prior - np.exp(log_prior) * by_prior.sum(axis=1, keepdims=True)
+            gradient.append((surplus.T[:-1] @ strata).ravel())
+        return value + restriction, np.concatenate(gradient)
+
+    def class_probabilities(self, parameters: Parameters) -> Floats:
+        self(self.pack(parameters))
+        return self._posterior[self.design.position]
+
+    def preconditioner(self, parameters: Parameters) -> Floats:
+        """A matrix S such that, near these parameters, the log-likelihood at S x falls like |x|² / 2."""
+        data = self.design.patterns
+        classes, (covariances, q, _) = len(parameters.means), parameters.factors.shape
+        typical = (parameters.factors[:1].copy(), parameters.residuals.copy())
+        for_means = _inverse_root(kernels.information(data, data.fixed, *typical) / classes)
+        for_columns = _inverse_root(kernels.information(data, data.random, *typical) / covariances)
+        rows, columns = np.tril_indices(q)
+        for_triangle = for_columns[rows[:, None], rows] * (columns[:, None] == columns)
+        visits = np.bincount(data.residual_group, self.design.row_patients)
+        strata = self.design.strata
+        members = np.bincount(data.stratum)
+        for_logits = _inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
+        return block_diag(
+            *[for_means] * classes,
+            *[for_triangle] * covariances,
+            np.diag(np.sqrt(parameters.residuals / visits)),
+            *[for_logits] * (classes - 1),
+        )
+
+    def _split(self, vector: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        like, (first, second, third) = self._like, self._ends
+        factors = np.zeros(like.factors.size)
+        factors[self._triangle] = vector[first:second]
+        return (
+            vector[:first].reshape(like.means.shape),
+            factors.reshape(like.factors.shape),
+            self.design.residual_floor + vector[second:third] ** 2,
+            vector[third:].reshape(like.logits.shape),
+        )
+
+
+def log_priors(membership: Floats, logits: Floats) -> Floats:
+    """Log class probabilities for each row of a membership design. The last class is the reference."""
+    odds = np.zeros((len(membership), len(logits) + 1))
+    if len(logits):
+        odds[:, :-1] = membership @ logits.T
+        odds -= np.logaddexp.reduce(odds, axis=1, keepdims=True)
+    return odds
+
+
+def _inverse_root(information: Floats) -> Floats:
+    """Lower-triangular S with S S' the inverse of the matrix."""
+    return np.linalg.inv(np.linalg.cholesky(information[::-1, ::-1])).T[::-1, ::-1]

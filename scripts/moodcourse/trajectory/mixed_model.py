@@ -1,0 +1,150 @@
+"""The linear mixed model: the one-class case of the engine, with fixed and random effects on one basis."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from moodcourse.arrays import Floats, Integers, ReadOnlyArrays
+from moodcourse.data.courses import Courses
+from moodcourse.trajectory import kernels
+from moodcourse.trajectory.basis import Basis
+from moodcourse.trajectory.design import Design
+from moodcourse.trajectory.identification import check_identified
+from moodcourse.trajectory.likelihood import Parameters
+from moodcourse.trajectory.optimise import maximise
+
+# A principal component with less than this share of the total variance is on the boundary, at zero.
+NEGLIGIBLE_VARIANCE = 1e-7
+
+
+class Posterior(NamedTuple):
+    """What each patient's scores say about their random effects, along the principal components of D."""
+
+    means: Floats
+    roots: Floats
+    """R with R R' the posterior covariance, one for each visit pattern."""
+    pattern: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class MixedModel(ReadOnlyArrays):
+    """Scores are basis(week) · (β + b) plus noise, with b ~ N(0, D)."""
+
+    basis: Basis
+    coefficients: Floats
+    """β; where there are covariates, one more block of the basis's size for each follows."""
+    coefficient_covariance: Floats
+    covariance: Floats
+    """D."""
+    residual_variance: float
+    residual_at_floor: bool
+    reml: bool
+    loglik: float
+    converged: bool
+    n_patients: int
+    n_visits: int
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.coefficients) + self.basis.size * (self.basis.size + 1) // 2 + 1
+
+    @property
+    def bic(self) -> float:
+        return float(self.n_parameters * np.log(self.n_patients) - 2 * self.loglik)
+
+    @property
+    def spreads(self) -> Floats:
+        """Standard deviations of the principal components of D that are not zero, largest first."""
+        return self._components[0]
+
+    @property
+    def axes(self) -> Floats:
+        """Those components as columns, each signed to raise the score at the end of the study period."""
+        return self._components[1]
+
+    @property
+    def is_singular(self) -> bool:
+        return len(self.spreads) < self.basis.size
+
+    def mean(self, covariates: Floats | None = None) -> Floats:
+        """Coefficients of the mean curve, at these values of the covariates if the model has any."""
+        multipliers = np.ones(1) if covariates is None else np.append(1.0, covariates)
+        return multipliers @ self.coefficients.reshape(-1, self.basis.size)
+
+    def posterior(self, courses: Courses, covariates: Floats | None = None) -> Posterior:
+        design = Design.build(courses, self.basis, self.basis, covariates=covariates)
+        factor = np.ascontiguousarray(self.axes * self.spreads)[None]
+        evidence, roots = kernels.condition(
+            design.patterns, self.coefficients.copy(), factor, np.array([self.residual_variance])
+        )
+        roots = self.spreads[:, None] * np.linalg.inv(roots).transpose(0, 2, 1)
+        pattern = design.pattern
+        return Posterior(np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value.tolist() if name in _ARRAYS else value for name, value in asdict(self).items()}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "MixedModel":
+        basis = Basis(**stored["basis"] | {"knots": tuple(stored["basis"]["knots"])})
+        return cls(
+            **stored | {name: np.array(stored[name], dtype=float) for name in _ARRAYS} | {"basis": basis}
+        )
+
+    @cached_property
+    def _components(self) -> tuple[Floats, Floats]:
+        variances, axes = np.linalg.eigh(self.covariance)
+        kept = np.flatnonzero(variances > NEGLIGIBLE_VARIANCE * (variances.sum() + self.residual_variance))[
+            ::-1
+        ]
+        at_end = self.basis(np.array([self.basis.period_end]))[0] @ axes[:, kept]
+        spreads, signed = np.sqrt(variances[kept]), axes[:, kept] * np.where(at_end < 0, -1, 1)
+        spreads.flags.writeable = signed.flags.writeable = False
+        return spreads, signed
+
+
+_ARRAYS = ("coefficients", "coefficient_covariance", "covariance")
+
+
+def fit_mixed_model(
+    courses: Courses, basis: Basis, *, reml: bool = False, covariates: Floats | None = None
+) -> MixedModel:
+    """Fit by ML or REML, or raise Unidentified. Each covariate shifts the whole mean curve."""
+    design = Design.build(courses, basis, basis, covariates=covariates)
+    check_identified(design)
+    optimum = maximise(design, starting_values(design), reml)
+    found, data = optimum.parameters, design.patterns
+    information = kernels.information(data, data.fixed, found.factors.copy(), found.residuals.copy())
+    loglik = optimum.loglik
+    if reml:
+        # The restricted likelihood depends on how the mean is written. This is for the printed terms.
+        loglik += len(information) // basis.size * float(np.linalg.slogdet(basis.to_terms)[1])
+    return MixedModel(
+        basis,
+        found.means[0],
+        np.linalg.inv(information),
+        found.factors[0] @ found.factors[0].T,
+        float(found.residuals[0]),
+        bool(found.residuals[0] < 1.001 * design.residual_floor),
+        reml,
+        loglik,
+        optimum.converged,
+        design.n_patients,
+        design.n_visits,
+    )
+
+
+def starting_values(design: Design) -> Parameters:
+    """One class: least squares, with the variance left over split between patients and residual."""
+    data, weights = design.patterns, design.row_patients
+    weighted = data.fixed.T * weights
+    mean = np.linalg.solve(weighted @ data.fixed, weighted @ data.mean_score)
+    squares = weights @ (data.mean_score - data.fixed @ mean) ** 2 + data.deviations @ data.deviations
+    variance = max(squares / design.n_visits, design.residual_floor)
+    q = data.random.shape[1]
+    products = (data.random.T * weights) @ data.random / design.n_visits
+    factor = np.linalg.cholesky(np.linalg.inv(products) * variance / (2 * max(q, 1)))
+    residuals = np.full(data.residual_group.max() + 1, design.residual_floor + variance / 2)
+    return Parameters(mean[None], factor[None], residuals, np.zeros((0, design.strata.shape[1])))

@@ -1,0 +1,48 @@
+"""Maximise the likelihood from one start."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from moodcourse.arrays import Floats
+from moodcourse.trajectory.design import Design
+from moodcourse.trajectory.likelihood import Likelihood, Parameters
+
+# Gradients are measured in standard errors, so one of size g leaves about g² / 2 of log-likelihood unclaimed.
+GRADIENT_SOUGHT = 1e-5
+GRADIENT_ACCEPTED = 1e-2
+# Each round rescales the parameters at the point reached; the first only has to get near.
+ITERATIONS_BY_ROUND = (8, 200, 500, 2000)
+
+
+@dataclass(frozen=True)
+class Optimum:
+    parameters: Parameters
+    loglik: float
+    converged: bool
+
+
+def maximise(design: Design, start: Parameters, reml: bool = False) -> Optimum:
+    likelihood = Likelihood(design, start, reml)
+    parameters = start
+    for iterations in ITERATIONS_BY_ROUND:
+        parameters, loglik, gradient, stopped = _climb(likelihood, parameters, iterations)
+        if stopped and gradient < GRADIENT_ACCEPTED:
+            break
+    return Optimum(parameters, loglik, gradient < GRADIENT_ACCEPTED)
+
+
+def _climb(
+    likelihood: Likelihood, start: Parameters, iterations: int
+) -> tuple[Parameters, float, float, bool]:
+    origin, scaling = likelihood.pack(start), likelihood.preconditioner(start)
+
+    def loss(step: Floats) -> tuple[float, Floats]:
+        value, gradient = likelihood(origin + scaling @ step)
+        return -value, -(gradient @ scaling)
+
+    options = {"maxiter": iterations, "maxcor": 20, "ftol": 1e-14, "gtol": GRADIENT_SOUGHT}
+    result = minimize(loss, np.zeros(len(origin)), jac=True, method="L-BFGS-B", options=options)
+    reached = likelihood.unpack(origin + scaling @ result.x)
+    return reached, -float(result.fun), float(np.abs(result.jac).max()), result.nit < iterations
