@@ -29,10 +29,7 @@ class Row:
     def __str__(self) -> str:
         peer, ratio = f"{self.peer}: not measured", ""
         if self.peer_seconds is not None:
-            peer, ratio = (
-                f"{self.peer} {self.peer_seconds:.3g} s",
-                f"{self.peer_seconds / self.seconds:,.1f}×",
-            )
+            peer, ratio = (f"{self.peer} {self.peer_seconds:.3g} s", f"{self.peer_seconds / self.seconds:,.1f}×")
         return f"| {self.work} | {self.data} | {self.seconds * 1000:,.1f} ms | {peer} | {ratio} | {self.agreement} |"
 
 
@@ -59,9 +56,7 @@ def run_r(script: Path, data: pd.DataFrame, *arguments: str) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         data.to_csv(file := Path(folder) / "input.csv", index=False)
         one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        done = subprocess.run(
-            ["Rscript", script, file, *arguments], capture_output=True, text=True, env=one_thread
-        )
+        done = subprocess.run(["Rscript", script, file, *arguments], capture_output=True, text=True, env=one_thread)
     if "there is no package called" in done.stderr:
         return None
     if done.returncode:

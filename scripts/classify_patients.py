@@ -12,10 +12,7 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    partitions, dataset = (
-        load_partitions(snakemake.input.partitions),
-        Dataset.load(snakemake.input.dataset[0]),
-    )
+    partitions, dataset = (load_partitions(snakemake.input.partitions), Dataset.load(snakemake.input.dataset[0]))
     classified = classify(partitions, dataset)
     classified.to_parquet(snakemake.output.classified, index=False)
     write_table(observed_means(partitions, dataset, classified), snakemake.output.means)

@@ -17,6 +17,4 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     population = Population.from_json(read_json(snakemake.input.population))
     windows = [Window(*window) for window in settings["windows"]]
-    write_table(
-        analysis_flow(population, Dataset.load_all(snakemake.input.datasets), windows), snakemake.output[0]
-    )
+    write_table(analysis_flow(population, Dataset.load_all(snakemake.input.datasets), windows), snakemake.output[0])

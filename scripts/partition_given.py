@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     partition = Partition.load(snakemake.input.model)
-    curves, assigned = partition_given(
-        partition, Dataset.load(snakemake.input.training[0]), settings["given"]
-    )
+    curves, assigned = partition_given(partition, Dataset.load(snakemake.input.training[0]), settings["given"])
     write_table(curves, snakemake.output.curves, partition.population.simulated)
     write_table(assigned, snakemake.output.assignments, partition.population.simulated)

@@ -16,7 +16,5 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     files = snakemake.input
     study = Study.load(read_json(files.model)["k"], files.dataset[0], files.classified, files.partitions)
-    figure = relapse_figure(
-        study, Window(*settings["window"]), read_table(files.tests), read_table(files.curves)
-    )
+    figure = relapse_figure(study, Window(*settings["window"]), read_table(files.tests), read_table(files.curves))
     save_figure(figure, snakemake.output)

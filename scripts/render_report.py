@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    datasets = zip(
-        Dataset.load_all(snakemake.input.datasets), map(read_table, snakemake.input.flows), strict=True
-    )
+    datasets = zip(Dataset.load_all(snakemake.input.datasets), map(read_table, snakemake.input.flows), strict=True)
     sections = [*map(read_json, snakemake.input.sections), *(describe_dataset(*each) for each in datasets)]
     Path(snakemake.output[0]).write_text(render_page(sections), "utf-8")

@@ -14,6 +14,4 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     partition, training = Partition.load(snakemake.input.model), Dataset.load(snakemake.input.training[0])
     replicates = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
-    resample_partition(partition, training, settings["seed"], replicates).to_parquet(
-        snakemake.output[0], index=False
-    )
+    resample_partition(partition, training, settings["seed"], replicates).to_parquet(snakemake.output[0], index=False)

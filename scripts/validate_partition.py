@@ -16,10 +16,5 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     population = Population.from_json(read_json(snakemake.input.population))
-    write_table(
-        shift_table(population, Dataset.load_all(snakemake.input.datasets)[1:]), snakemake.output.shift
-    )
-    write_table(
-        outside_table([pd.read_parquet(path) for path in snakemake.input.classified]),
-        snakemake.output.outside,
-    )
+    write_table(shift_table(population, Dataset.load_all(snakemake.input.datasets)[1:]), snakemake.output.shift)
+    write_table(outside_table([pd.read_parquet(path) for path in snakemake.input.classified]), snakemake.output.outside)

@@ -21,16 +21,12 @@ def fit_cubic(visits: pd.DataFrame) -> MixedModel:
 
 def simulated(patients: int, seed: int) -> pd.DataFrame:
     visits = simulate_study("fluoxetine_study_a", seed, patients)["visits"]
-    return pd.DataFrame(
-        {"subject": visits["PATIENT"].factorize()[0], "week": visits["WEEK"], "score": visits["HAMD"]}
-    )
+    return pd.DataFrame({"subject": visits["PATIENT"].factorize()[0], "week": visits["WEEK"], "score": visits["HAMD"]})
 
 
 def measure() -> Iterator[Row]:
     irregular = simulated(839, 14)
-    irregular["week"] += (
-        (irregular["week"] > 0) * np.random.default_rng(14).integers(-3, 4, len(irregular)) / 7
-    )
+    irregular["week"] += (irregular["week"] > 0) * np.random.default_rng(14).integers(-3, 4, len(irregular)) / 7
     inputs = {
         "cubic.csv": given_input("cubic.csv"),
         "60 patients": simulated(60, 11),

@@ -1,4 +1,4 @@
-"""Load and check the config, and say how a rule finds its files and settings."""
+# Load and check the config, and say how a rule finds its files and settings.
 
 import re
 import sys
@@ -59,7 +59,7 @@ def keys(*names):
 
 def source_files(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
-        return DATASET.format(dataset=wildcards.dataset) + "/simulated"
+        return f"results/datasets/{wildcards.dataset}/simulated"
     return [file.path for file in PROJECT.sources[wildcards.dataset].files.values()]
 
 

@@ -202,7 +202,9 @@ rule count_patients:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("count_patients", lambda wildcards: relapse_windows(wildcards) | keys("all_datasets")(wildcards)),
+        settings=settings(
+            "count_patients", lambda wildcards: relapse_windows(wildcards) | keys("all_datasets")(wildcards)
+        ),
     script:
         "../../scripts/count_patients.py"
 

@@ -1,4 +1,4 @@
-"""Which files a principal points analysis has, given its config."""
+# Which files a principal points analysis has, given its config.
 
 PARTITIONS = PROJECT.analyses_using("principal_points")
 PARTITION = folder_of("principal_points")

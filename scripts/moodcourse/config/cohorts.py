@@ -9,9 +9,7 @@ from moodcourse.config.layouts import fluoxetine
 from moodcourse.config.section import Section
 from moodcourse.errors import suggestion
 
-LAYOUTS: dict[str, dict[str, Any]] = {
-    **fluoxetine.LAYOUTS,
-}
+LAYOUTS: dict[str, dict[str, Any]] = {**fluoxetine.LAYOUTS}
 
 
 class CohortConfig(Section):

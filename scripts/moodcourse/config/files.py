@@ -43,8 +43,7 @@ class TimedFileConfig(FileConfig):
             return "study_day"
         if column and re.search(r"day|month|year|^aval$", column, re.IGNORECASE):
             raise ValueError(
-                f"the column '{column}' may not be in weeks. "
-                "Set time_unit to days, study_day, weeks, months or years."
+                f"the column '{column}' may not be in weeks. Set time_unit to days, study_day, weeks, months or years."
             )
         return "weeks"
 

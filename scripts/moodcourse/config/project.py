@@ -15,9 +15,7 @@ from moodcourse.config.section import Name, Section
 from moodcourse.errors import Refusal, suggestion
 
 AnyAnalysis = PrincipalPointsConfig
-METHODS = [
-    get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis) or [AnyAnalysis]
-]
+METHODS = [get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis) or [AnyAnalysis]]
 
 
 def _kind_of_dataset(given: Any) -> str:
@@ -25,8 +23,7 @@ def _kind_of_dataset(given: Any) -> str:
 
 
 AnyDataset = Annotated[
-    Annotated[DatasetConfig, Tag("<files>")] | Annotated[CohortConfig, Tag("<cohort>")],
-    Discriminator(_kind_of_dataset),
+    Annotated[DatasetConfig, Tag("<files>")] | Annotated[CohortConfig, Tag("<cohort>")], Discriminator(_kind_of_dataset)
 ]
 
 
@@ -82,8 +79,7 @@ def load_config(given: Mapping[str, Any]) -> ProjectConfig:
         faults = [_describe(details) for details in error.errors()]
     else:
         faults = [
-            f"datasets.{name}.{role}.path: there is no file '{file.path}'. "
-            "Paths are relative to the working directory."
+            f"datasets.{name}.{role}.path: there is no file '{file.path}'. Paths are relative to the working directory."
             for name, dataset in project.sources.items()
             for role, file in dataset.files.items()
             if name not in project.cohorts and not Path(file.path).is_file()

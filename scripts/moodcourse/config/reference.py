@@ -31,21 +31,10 @@ def _tables(section: type[Section], path: str, seen: set[type[Section]]) -> Iter
     fields = dict(sorted(section.model_fields.items(), key=lambda item: item[0] != "method"))
     kind = f" with `method: {get_args(fields['method'].annotation)[0]}`" if "method" in fields else ""
     kind += " with `simulate`" if "simulate" in fields else ""
-    lines = [
-        f"## `{path}`{kind}" if path else "## Top level",
-        "",
-        "| Key | Default | Meaning |",
-        "|---|---|---|",
-    ]
+    lines = [f"## `{path}`{kind}" if path else "## Top level", "", "| Key | Default | Meaning |", "|---|---|---|"]
     for name, field in fields.items():
         default = to_jsonable_python(None if field.is_required() else field.default)
-        shown = (
-            "required"
-            if field.is_required()
-            else ""
-            if default in (None, [], {})
-            else f"`{json.dumps(default)}`"
-        )
+        shown = "required" if field.is_required() else "" if default in (None, [], {}) else f"`{json.dumps(default)}`"
         meaning = " ".join((field.description or "").split())
         if isinstance(field.json_schema_extra, dict):
             meaning += f" One of {', '.join(f'`{value}`' for value in field.json_schema_extra['enum'])}."  # type: ignore[union-attr]

@@ -25,9 +25,7 @@ class Courses(ReadOnlyArrays):
         _, patient, counts = np.unique(np.asarray(patients), return_inverse=True, return_counts=True)
         times, values = np.asarray(weeks, dtype=float), np.asarray(scores, dtype=float)
         if not (np.isfinite(times).all() and np.isfinite(values).all()):
-            raise ValueError(
-                "Weeks and scores must be numbers. Leave out the visits that did not take place."
-            )
+            raise ValueError("Weeks and scores must be numbers. Leave out the visits that did not take place.")
         order = np.lexsort((times, patient))
         return cls(counts, times[order], values[order])
 
@@ -54,9 +52,7 @@ class Courses(ReadOnlyArrays):
         return Courses(counts, self.weeks[wanted], self.scores[wanted])
 
     def between(self, first_week: float, last_week: float) -> "Courses":
-        return self.keep_visits(
-            (self.weeks >= first_week - SAME_TIME) & (self.weeks <= last_week + SAME_TIME)
-        )
+        return self.keep_visits((self.weeks >= first_week - SAME_TIME) & (self.weeks <= last_week + SAME_TIME))
 
     def with_at_least(self, visits: int) -> Integers:
         return np.flatnonzero(self.visit_counts >= visits)

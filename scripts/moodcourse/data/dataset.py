@@ -58,9 +58,7 @@ class Dataset:
         """Read a data set, given its folder or any file in it."""
         folder = Path(path) if Path(path).is_dir() else Path(path).parent
         stored = json.loads((folder / "dataset.json").read_text())
-        description = Description(
-            **stored | {"scale": Scale(**stored["scale"]), "schedule": tuple(stored["schedule"])}
-        )
+        description = Description(**stored | {"scale": Scale(**stored["scale"]), "schedule": tuple(stored["schedule"])})
         relapse = pd.read_parquet(folder / "relapse.parquet")
         return cls(
             description,

@@ -13,9 +13,7 @@ class Flow:
         if count or status in ("read", "used"):
             self._entries.append((source, unit, status, reason, int(count)))
 
-    def exclude(
-        self, source: str, unit: str, frame: pd.DataFrame, unwanted: pd.Series, reason: str
-    ) -> pd.DataFrame:
+    def exclude(self, source: str, unit: str, frame: pd.DataFrame, unwanted: pd.Series, reason: str) -> pd.DataFrame:
         """Count the unwanted rows of the frame and return the rest."""
         self.record(source, unit, "excluded", unwanted.sum(), reason)
         return frame[~unwanted]

@@ -10,13 +10,7 @@ from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import FileConfig
 from moodcourse.data.dataset import KEY, Dataset, Description
 from moodcourse.data.flow import Flow
-from moodcourse.data.patients import (
-    attribute_columns,
-    find_patients,
-    read_attributes,
-    read_keys,
-    sorted_patients,
-)
+from moodcourse.data.patients import attribute_columns, find_patients, read_attributes, read_keys, sorted_patients
 from moodcourse.data.relapse import read_relapse, relapse_columns
 from moodcourse.data.source import Source
 from moodcourse.data.visits import BASELINE_FLAG, IMPUTED, exclude_imputed, read_visits, visit_columns
@@ -40,9 +34,7 @@ def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[
     patients = sorted_patients(register_keys)
     patient = find_patients(register, register_keys, patients, config)
     attributes = read_attributes(register, patient, config)
-    control = (
-        register.find_label(config.arm, config.control, "control") if config.arm and config.control else None
-    )
+    control = register.find_label(config.arm, config.control, "control") if config.arm and config.control else None
     if config.subjects:
         register.exclude(patient.duplicated(), "exact duplicate")
         flow.record("subjects", "rows", "used", len(register.rows))
@@ -50,9 +42,7 @@ def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[
 
     visits = read_visits(scores, patient, config.visits, config.rating_scale)
     if visits.empty:
-        raise Refusal(
-            f"{scores.path} has no row with both a time and a score. Check the columns in the config."
-        )
+        raise Refusal(f"{scores.path} has no row with both a time and a score. Check the columns in the config.")
     scored = pd.Index(visits["patient"].unique())
     _count_patients(flow, len(patients), visits, attributes.reindex(scored))
 

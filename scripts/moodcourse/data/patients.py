@@ -27,8 +27,8 @@ def read_keys(source: Source, config: DatasetConfig) -> pd.DataFrame:
     if config.trial:
         trials = None
         if source.has(config.trial):
-            trials = source.labels(config.trial, missing=frozenset({""}))
-            source.refuse_any(config.trial, trials.isna(), "every row needs a trial.")
+            source.refuse_any(config.trial, source.convert(config.trial, len, int) == 0, "every row needs a trial.")
+            trials = source.labels(config.trial, missing=frozenset())
     return pd.DataFrame({"trial": trials, "subject": subjects})
 
 
@@ -37,9 +37,7 @@ def sorted_patients(keys: pd.DataFrame) -> pd.DataFrame:
     return keys[KEY].drop_duplicates().sort_values(KEY, key=_natural_rank).reset_index(drop=True)
 
 
-def find_patients(
-    source: Source, keys: pd.DataFrame, patients: pd.DataFrame, config: DatasetConfig
-) -> pd.Series:
+def find_patients(source: Source, keys: pd.DataFrame, patients: pd.DataFrame, config: DatasetConfig) -> pd.Series:
     """Position in `patients` of each row's patient, or -1."""
     if keys["trial"].notna().all():
         known, wanted = (

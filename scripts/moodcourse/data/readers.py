@@ -44,9 +44,7 @@ def _positions(name: str, header: Sequence[str]) -> list[int]:
     return exact or [position for position, found in enumerate(header) if _fold(found) == _fold(name)]
 
 
-def _locate(
-    path: str, header: Sequence[str], required: Mapping[str, str], optional: Sequence[str]
-) -> dict[str, int]:
+def _locate(path: str, header: Sequence[str], required: Mapping[str, str], optional: Sequence[str]) -> dict[str, int]:
     located = {}
     for name in [*required, *optional]:
         positions = _positions(name, header)
@@ -56,9 +54,7 @@ def _locate(
             located[name] = positions[0]
         elif name in required:
             hint = suggestion(name, (found.strip() for found in header if found.strip()))
-            raise Refusal(
-                f"{path} has no column '{name}', which the config gives as {required[name]}. {hint}"
-            )
+            raise Refusal(f"{path} has no column '{name}', which the config gives as {required[name]}. {hint}")
     return located
 
 
@@ -73,8 +69,7 @@ def _find_header(path: str, required: Mapping[str, str], encoding: str) -> tuple
     if not any(cells for _, _, cells in candidates):
         raise Refusal(f"{path} is empty.")
     return max(
-        candidates,
-        key=lambda row: (sum(bool(_positions(name, row[2])) for name in required), len(row[2]) > 1, -row[1]),
+        candidates, key=lambda row: (sum(bool(_positions(name, row[2])) for name in required), len(row[2]) > 1, -row[1])
     )
 
 
@@ -105,9 +100,7 @@ def _read_delimited(
         table = arrow_csv.read_csv(
             path,
             # One thread, because only then does a bad row know its number.
-            arrow_csv.ReadOptions(
-                use_threads=False, skip_rows=header_line, column_names=names, encoding=encoding
-            ),
+            arrow_csv.ReadOptions(use_threads=False, skip_rows=header_line, column_names=names, encoding=encoding),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,
                 newlines_in_values=True,
@@ -115,8 +108,7 @@ def _read_delimited(
                 invalid_row_handler=on_wrong_width,
             ),
             arrow_csv.ConvertOptions(
-                include_columns=wanted,
-                column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string())),
+                include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
             ),
         )
     except pa.ArrowInvalid as error:
@@ -134,9 +126,7 @@ def _read_delimited(
     return frame
 
 
-def _read_sas(
-    path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None
-) -> pd.DataFrame:
+def _read_sas(path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None) -> pd.DataFrame:
     import pyreadstat
 
     read = pyreadstat.read_xport if path.lower().endswith(".xpt") else pyreadstat.read_sas7bdat

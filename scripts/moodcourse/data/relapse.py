@@ -27,11 +27,7 @@ def read_relapse(
     patient = find_patients(source, keys, patients, dataset)
     _refuse_misspelt(source, str(dataset.subject), keys["subject"], patient < 0, patients["subject"])
     records = pd.DataFrame(
-        {
-            "patient": patient,
-            "week": _weeks(source, config.time, config),
-            "relapsed": _relapsed(source, config),
-        }
+        {"patient": patient, "week": _weeks(source, config.time, config), "relapsed": _relapsed(source, config)}
     )
     if config.switch:
         records = records.assign(switch_week=_weeks(source, config.switch, config), has_arm=True)
@@ -77,9 +73,7 @@ def _relapsed(source: Source, config: RelapseConfig) -> pd.Series:
     return relapsed
 
 
-def _refuse_misspelt(
-    source: Source, column: str, ids: pd.Series, unknown: pd.Series, known: pd.Series
-) -> None:
+def _refuse_misspelt(source: Source, column: str, ids: pd.Series, unknown: pd.Series, known: pd.Series) -> None:
     """A spreadsheet that turned '007' into 7 must not cost that patient's outcome."""
 
     def loosely(identifier: str) -> str:

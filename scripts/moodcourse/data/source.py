@@ -19,17 +19,10 @@ class Source:
     """Rows are dropped only through `exclude`, so the flow table accounts for all of them."""
 
     def __init__(
-        self,
-        role: str,
-        config: FileConfig,
-        columns: Mapping[str, str],
-        flow: Flow,
-        optional: Iterable[str] = (),
+        self, role: str, config: FileConfig, columns: Mapping[str, str], flow: Flow, optional: Iterable[str] = ()
     ) -> None:
         self.role, self.path, self.flow = role, config.path, flow
-        filters = dict.fromkeys(config.where, f"{role}.where") | dict.fromkeys(
-            config.missing, f"{role}.missing"
-        )
+        filters = dict.fromkeys(config.where, f"{role}.where") | dict.fromkeys(config.missing, f"{role}.missing")
         raw = read_columns(config.path, filters | dict(columns), optional, config.encoding)
         self._delimiter = raw.attrs.get("delimiter")
         self._cells = pd.DataFrame({name: _clean(raw[name], config.missing.get(name, [])) for name in raw})
@@ -60,7 +53,7 @@ class Source:
     def convert(self, column: str, meaning: Callable[[str], object], dtype: type = object) -> pd.Series:
         """Apply a function once to each distinct cell."""
         cells = self._cells[column].cat.remove_unused_categories()
-        values = np.array([meaning(text) for text in cells.cat.categories], dtype=dtype)
+        values: np.ndarray = np.array([meaning(text) for text in cells.cat.categories], dtype=dtype)
         return pd.Series(values[cells.cat.codes], index=self.rows)
 
     def identifiers(self, column: str) -> pd.Series:
@@ -81,9 +74,7 @@ class Source:
         spelling: dict[str, str] = {}
         for text in sorted(counts.index, key=lambda text: (-counts[text], text)):
             spelling.setdefault(text.casefold(), text)
-        return self.convert(
-            column, lambda text: None if text.casefold() in missing else spelling[text.casefold()]
-        )
+        return self.convert(column, lambda text: None if text.casefold() in missing else spelling[text.casefold()])
 
     def find_label(self, column: str, wanted: str, key: str) -> str:
         """The spelling in the file of a label that the config gives under `key`."""
@@ -103,14 +94,10 @@ class Source:
     def numbers(self, column: str, remedy: str = "Correct it, or list it under missing.") -> pd.Series:
         written, cells = self.written(column), self._cells[column]
         self.refuse_any(
-            column,
-            cells.isin([text for text in written if as_number(text) is None]),
-            f"not a number. {remedy}",
+            column, cells.isin([text for text in written if as_number(text) is None]), f"not a number. {remedy}"
         )
         commas = [text for text in written if "," in text]
-        maybe_thousands = self._delimiter != ";" and all(
-            re.search(r"[1-9]\d*,\d{3}$", text) for text in commas
-        )
+        maybe_thousands = self._delimiter != ";" and all(re.search(r"[1-9]\d*,\d{3}$", text) for text in commas)
         if maybe_thousands or any("." in text for text in written):
             self.refuse_any(
                 column,

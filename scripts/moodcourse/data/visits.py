@@ -54,9 +54,7 @@ def read_visits(source: Source, patient: pd.Series, config: VisitsConfig, scale:
     visits = exclude(visits, visits.duplicated([*VISIT, "score"]) & _agree(visits), "exact duplicate")
     visits = _settle_conflicts(source, visits, config)
     keep = "last" if config.duplicates == "last" else "first"
-    visits = exclude(
-        visits, visits.duplicated(VISIT, keep=keep), f"conflicting duplicate ({config.duplicates})"
-    )
+    visits = exclude(visits, visits.duplicated(VISIT, keep=keep), f"conflicting duplicate ({config.duplicates})")
     visits = exclude(
         visits, _contradicts_baseline(source, visits, baselines, config), "differs from the baseline column"
     )
@@ -91,9 +89,7 @@ def _scores(source: Source, column: str, scale: Scale, added_to: pd.Series | Non
 def _stack_wide(source: Source, patient: pd.Series, config: VisitsConfig, scale: Scale) -> pd.DataFrame:
     weeks = to_weeks(pd.Series(config.wide), config.unit)
     columns = [
-        pd.DataFrame(
-            {"patient": patient, "week": week, "score": _scores(source, name, scale), "column": name}
-        )
+        pd.DataFrame({"patient": patient, "week": week, "score": _scores(source, name, scale), "column": name})
         for name, week in weeks.items()
     ]
     return pd.concat(columns).assign(flagged=False).reset_index(names="row")
@@ -115,9 +111,7 @@ def _times(source: Source, config: VisitsConfig) -> pd.Series:
         known = {code_key(code): time for code, time in config.time_values.items()}
         times = source.convert(column, lambda text: known.get(code_key(text), np.nan), float)
         unknown = times.isna() & source.labels(column, MISSING_NUMBERS).notna()
-        source.refuse_any(
-            column, unknown, "this code is not in time_values. Add it, or list it under missing."
-        )
+        source.refuse_any(column, unknown, "this code is not in time_values. Add it, or list it under missing.")
     else:
         times = source.numbers(column, "If the column holds visit codes, give their times in time_values.")
     if config.unit == "study_day":

@@ -12,8 +12,5 @@ def proportion(name: str, count: int, total: int) -> dict[str, float]:
     if total:
         share, centre = count / total, count + Z_95**2 / 2
         reach = Z_95 * sqrt(count * (total - count) / total + Z_95**2 / 4)
-        low, high = (
-            max((centre - reach) / (total + Z_95**2), 0.0),
-            min((centre + reach) / (total + Z_95**2), 1.0),
-        )
+        low, high = (max((centre - reach) / (total + Z_95**2), 0.0), min((centre + reach) / (total + Z_95**2), 1.0))
     return {name: share, f"{name}_low": low, f"{name}_high": high}

@@ -49,13 +49,7 @@ def kaplan_meier(records: pd.DataFrame) -> pd.DataFrame:
     leaving, events = by_time["size"].to_numpy(), by_time["sum"].to_numpy()
     at_risk = leaving[::-1].cumsum()[::-1]
     return pd.DataFrame(
-        {
-            "time": times,
-            "at_risk": at_risk,
-            "events": events,
-            "censored": leaving - events,
-            "survival": survival,
-        }
+        {"time": times, "at_risk": at_risk, "events": events, "censored": leaving - events, "survival": survival}
     )
 
 

@@ -52,10 +52,6 @@ def _used_by(file: Path) -> set[Path]:
         elif isinstance(node, ast.Constant) and node.value in beside:
             used.add(beside[str(node.value)])
     for package, *parts in (module.split(".") for module in modules):
-        if (
-            package == PACKAGE.name
-            and parts
-            and (path := PACKAGE.joinpath(*parts).with_suffix(".py")).is_file()
-        ):
+        if package == PACKAGE.name and parts and (path := PACKAGE.joinpath(*parts).with_suffix(".py")).is_file():
             used.add(path)
     return used

@@ -13,11 +13,7 @@ STOPPED = "moodcourse stopped: "
 
 @contextmanager
 def logged(log: str) -> Iterator[None]:
-    with (
-        Path(log).open("w", encoding="utf-8", buffering=1) as file,
-        redirect_stdout(file),
-        redirect_stderr(file),
-    ):
+    with Path(log).open("w", encoding="utf-8", buffering=1) as file, redirect_stdout(file), redirect_stderr(file):
         try:
             yield
         except Refusal as refusal:
@@ -31,7 +27,5 @@ def logged(log: str) -> Iterator[None]:
 
 def reasons_for_failure(folder: str, since: float) -> list[str]:
     """What the jobs that failed after this time gave as their reason, each said once."""
-    logs = [
-        log.read_text("utf-8") for log in sorted(Path(folder).rglob("*.log")) if log.stat().st_mtime >= since
-    ]
+    logs = [log.read_text("utf-8") for log in sorted(Path(folder).rglob("*.log")) if log.stat().st_mtime >= since]
     return list(dict.fromkeys(text[text.index(STOPPED) :].strip() for text in logs if STOPPED in text))

@@ -15,9 +15,7 @@ def describe_dataset(dataset: Dataset, flow: pd.DataFrame) -> document.Section:
     ]
     if "arm" in dataset.subjects:
         sizes = dataset.subjects["arm"].value_counts().sort_index()
-        arms = [
-            f"{arm} ({size:,}{', control' if arm == about.control else ''})" for arm, size in sizes.items()
-        ]
+        arms = [f"{arm} ({size:,}{', control' if arm == about.control else ''})" for arm, size in sizes.items()]
         findings.append(f"Arms: {listing(arms) or 'none recorded'}.")
     if dataset.relapse is not None:
         findings.append(
@@ -35,9 +33,7 @@ def flow_table(title: str, flow: pd.DataFrame) -> document.Exhibit:
         title,
         "For each source and unit, the count read is the counts excluded plus the count used.",
         ["Source", "Unit", "Status", "Reason", "Count"],
-        flow[["source", "unit", "status", "reason"]]
-        .assign(count=flow["count"].map("{:,}".format))
-        .to_numpy(),
+        flow[["source", "unit", "status", "reason"]].assign(count=flow["count"].map("{:,}".format)).to_numpy(),
         "tables/flow.csv",
         text_columns=4,
     )

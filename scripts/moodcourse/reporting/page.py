@@ -9,7 +9,5 @@ from moodcourse.reporting.document import Section
 
 def render_page(sections: list[Section]) -> str:
     template = Path(__file__).with_name("page.html.jinja").read_text("utf-8")
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     return environment.from_string(template).render(sections=sections)

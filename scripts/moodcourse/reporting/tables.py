@@ -8,19 +8,7 @@ import pandas as pd
 # A spreadsheet would run a cell that starts like this, so it gets an apostrophe. A plain number is left alone.
 _FORMULA = re.compile(r"^(?='*[=+\-@])(?![+-][\d.]+$)")
 _ESCAPED = re.compile(r"^'(?='*[=+\-@])")
-TEXT_COLUMNS = (
-    "source",
-    "dataset",
-    "trial",
-    "subject",
-    "arm",
-    "label",
-    "covariate",
-    "value",
-    "term",
-    "reason",
-    "note",
-)
+TEXT_COLUMNS = ("source", "dataset", "trial", "subject", "arm", "label", "covariate", "value", "term", "reason", "note")
 
 
 def write_table(table: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:
@@ -45,9 +33,5 @@ def read_table(path: str | Path) -> pd.DataFrame:
 
 
 def _replace(column: pd.Series, pattern: re.Pattern[str], by: str) -> pd.Series:
-    changed = {
-        cell: pattern.sub(by, cell)
-        for cell in column.unique()
-        if isinstance(cell, str) and pattern.match(cell)
-    }
+    changed = {cell: pattern.sub(by, cell) for cell in column.unique() if isinstance(cell, str) and pattern.match(cell)}
     return column.mask(column.isin(changed), column.map(changed)) if changed else column

@@ -17,9 +17,7 @@ WEEKS = np.array([0, 1, 2, 3, 4, 6, 8, 10, 11, 12])
 # A patient's cubic is set by its values at these weeks.
 NODES = np.array([0, 4, 8, 12])
 NODE_SD = np.array([2.9, 4.9, 5.4, 6.2])
-NODE_CORRELATION = np.array(
-    [[1, 0.4, 0.25, 0.2], [0.4, 1, 0.66, 0.3], [0.25, 0.66, 1, 0.7], [0.2, 0.3, 0.7, 1]]
-)
+NODE_CORRELATION = np.array([[1, 0.4, 0.25, 0.2], [0.4, 1, 0.66, 0.3], [0.25, 0.66, 1, 0.7], [0.2, 0.3, 0.7, 1]])
 ATYPICAL_SHARE, ATYPICAL_EFFECT = 0.35, np.array([0.3, 1.6, 1.5, 1.2])
 RESIDUAL_SD = 2.7
 FOLLOW_UP_DAYS = 364
@@ -42,9 +40,7 @@ class Study:
 
 
 STUDIES = {
-    "fluoxetine_study_a": Study(
-        839, (21.5, 12.0, 8.8, 7.5), 0.016, 0.028, 0.93, (0, 98, 182, np.inf), 0.023, 0.022
-    ),
+    "fluoxetine_study_a": Study(839, (21.5, 12.0, 8.8, 7.5), 0.016, 0.028, 0.93, (0, 98, 182, np.inf), 0.023, 0.022),
     "fluoxetine_study_b": Study(627, (21.0, 12.6, 9.2, 7.2), 0.064, 0.024, 0.95, (0, np.inf), 0.017, 0.012),
 }
 
@@ -65,12 +61,7 @@ def simulate_study(name: str, seed: int, patients: int | None = None) -> dict[st
     randomised = responded & (rng.random(n) < study.consent)
 
     patient, visit = np.nonzero(seen)
-    visits = {
-        "PATIENT": ids[patient],
-        "WEEK": WEEKS[visit],
-        "HAMD": scores[seen].astype(int),
-        "CGI": cgi[seen],
-    }
+    visits = {"PATIENT": ids[patient], "WEEK": WEEKS[visit], "HAMD": scores[seen].astype(int), "CGI": cgi[seen]}
     subjects = {
         "PATIENT": ids,
         "AGE": np.clip(np.round(rng.normal(39, 11, n)), 18, 65).astype(int),
@@ -84,9 +75,7 @@ def simulate_study(name: str, seed: int, patients: int | None = None) -> dict[st
 def _attendance(scores: Floats, study: Study, rng: np.random.Generator) -> Flags:
     """Leaving depends on the last score seen, so visits are missing at random."""
     typical = np.where(WEEKS[1:] <= 2, study.early_dropout, study.later_dropout)
-    leaves = rng.random(scores[:, 1:].shape) < expit(
-        np.log(typical / (1 - typical)) + 0.06 * (scores[:, :-1] - 14)
-    )
+    leaves = rng.random(scores[:, 1:].shape) < expit(np.log(typical / (1 - typical)) + 0.06 * (scores[:, :-1] - 14))
     return np.column_stack([np.ones(len(scores), dtype=bool), ~leaves.cumsum(axis=1).astype(bool)])
 
 
@@ -105,10 +94,7 @@ def _discontinuation(final_scores: Floats, study: Study, rng: np.random.Generato
     # Patients are seen every two weeks, and a relapse is confirmed within a week.
     relapse = 7 * np.ceil(relapse / 7)
     last_seen = np.minimum(14 * np.ceil(rng.exponential(7 / study.weekly_withdrawal, n) / 14), FOLLOW_UP_DAYS)
-    arms = [
-        f"Placebo from day {day:g}" if 0 < day < np.inf else "Fluoxetine" if day else "Placebo"
-        for day in switch
-    ]
+    arms = [f"Placebo from day {day:g}" if 0 < day < np.inf else "Fluoxetine" if day else "Placebo" for day in switch]
     return pd.DataFrame(
         {
             "ARM": arms,

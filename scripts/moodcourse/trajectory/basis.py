@@ -76,9 +76,7 @@ class Basis:
     def __call__(self, weeks: Floats) -> Floats:
         """One row of function values per time."""
         if np.any((weeks < self.first_week - SAME_TIME) | (weeks > self.last_week + SAME_TIME)):
-            raise ValueError(
-                f"Curves are not extrapolated beyond weeks {self.first_week:g} to {self.last_week:g}."
-            )
+            raise ValueError(f"Curves are not extrapolated beyond weeks {self.first_week:g} to {self.last_week:g}.")
         return self._splines(weeks) @ self._orthonormaliser
 
     def grid(self, points: int = 49) -> Floats:
@@ -101,9 +99,7 @@ class Basis:
             terms = np.vander(weeks, self.size, increasing=True)
         elif self.degree == 1:
             edges = np.array([self.first_week, *self.knots, self.last_week])
-            terms = np.column_stack(
-                [np.ones(len(weeks)), np.clip(weeks[:, None] - edges[:-1], 0, np.diff(edges))]
-            )
+            terms = np.column_stack([np.ones(len(weeks)), np.clip(weeks[:, None] - edges[:-1], 0, np.diff(edges))])
         else:
             terms = self._splines(weeks)
         return np.linalg.lstsq(terms, self(weeks), rcond=None)[0].astype(float)

@@ -104,22 +104,18 @@ def _number_patterns(courses: Courses, time_code: Integers, mean_design: Integer
     active = np.arange(len(courses))
     for visit in range(courses.visit_counts.max()):
         active = active[courses.visit_counts[active] > visit]
-        _, refined = np.unique(
-            label[active] * n_times + time_code[starts[active] + visit], return_inverse=True
-        )
+        _, refined = np.unique(label[active] * n_times + time_code[starts[active] + visit], return_inverse=True)
         label[active] = label.max() + 1 + refined
     return np.unique(label, return_inverse=True)[1]
 
 
-def _compress(
-    deviations: Floats, start: Integers, patients: Integers, visits: Integers
-) -> tuple[Integers, Floats]:
+def _compress(deviations: Floats, start: Integers, patients: Integers, visits: Integers) -> tuple[Integers, Floats]:
     lengths = np.where(patients > 1, np.minimum(patients, visits) * visits, 0)
     scatter_start = offsets(lengths)
     scatter = deviations[runs(start[:-1], lengths)]
     for pattern in np.flatnonzero(patients > visits):
         block = deviations[start[pattern] : start[pattern + 1]].reshape(patients[pattern], -1)
-        scatter[scatter_start[pattern] : scatter_start[pattern + 1]] = np.linalg.qr(block, mode="r").ravel()
+        scatter[scatter_start[pattern] : scatter_start[pattern + 1]] = np.ravel(np.linalg.qr(block, mode="r"))
     return scatter_start, scatter
 
 

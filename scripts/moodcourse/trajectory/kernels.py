@@ -43,9 +43,7 @@ class Patterns(NamedTuple):
 
 
 @inlined
-def _factorise(
-    random: Floats, first: int, n: int, factors: Floats, v: int, w: Floats, c: Floats, g: Floats
-) -> float:
+def _factorise(random: Floats, first: int, n: int, factors: Floats, v: int, w: Floats, c: Floats, g: Floats) -> float:
     """Fill c and g[v] for the n rows from `first`, and return det(C)."""
     q, rank = factors.shape[1], factors.shape[2]
     for a in range(rank):
@@ -154,9 +152,7 @@ def log_likelihood(
                     expected += fixed[first + j, a] * means[k, a]
                 vector[j] = data.mean_score[first + j] - expected
                 sums[k, j] = 0.0
-            constant[k] = -log_determinant - 0.5 * _solve(
-                g, min(k, covariances - 1), w, n, vector, 0, pull, k
-            )
+            constant[k] = -log_determinant - 0.5 * _solve(g, min(k, covariances - 1), w, n, vector, 0, pull, k)
             size[k] = 0.0
 
         if shared:
@@ -197,16 +193,7 @@ def log_likelihood(
                         sums[k, j] += probability * deviations[at + j]
                     if not shared:
                         _add_square(
-                            solved,
-                            k,
-                            0.5 * probability,
-                            random,
-                            first,
-                            n,
-                            projected,
-                            by_covariance,
-                            k,
-                            by_visit,
+                            solved, k, 0.5 * probability, random, first, n, projected, by_covariance, k, by_visit
                         )
                 at += n
 
@@ -219,9 +206,7 @@ def log_likelihood(
                 for j in range(n):
                     vector[j] = sums[k, j] / size[k]
                 _solve(g, v, w, n, vector, 0, solved, 0)
-                _add_square(
-                    solved, 0, -0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit
-                )
+                _add_square(solved, 0, -0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit)
                 for j in range(n):
                     pull[k, j] += solved[0, j]
             _add_square(pull, k, 0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit)

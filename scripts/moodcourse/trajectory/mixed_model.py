@@ -89,16 +89,13 @@ class MixedModel(ReadOnlyArrays):
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "MixedModel":
         basis = Basis(**stored["basis"] | {"knots": tuple(stored["basis"]["knots"])})
-        return cls(
-            **stored | {name: np.array(stored[name], dtype=float) for name in _ARRAYS} | {"basis": basis}
-        )
+        arrays: dict[str, Any] = {name: np.array(stored[name], dtype=float) for name in _ARRAYS}
+        return cls(basis, **{name: arrays.get(name, value) for name, value in stored.items() if name != "basis"})
 
     @cached_property
     def _components(self) -> tuple[Floats, Floats]:
         variances, axes = np.linalg.eigh(self.covariance)
-        kept = np.flatnonzero(variances > NEGLIGIBLE_VARIANCE * (variances.sum() + self.residual_variance))[
-            ::-1
-        ]
+        kept = np.flatnonzero(variances > NEGLIGIBLE_VARIANCE * (variances.sum() + self.residual_variance))[::-1]
         at_end = self.basis(np.array([self.basis.period_end]))[0] @ axes[:, kept]
         spreads, signed = np.sqrt(variances[kept]), axes[:, kept] * np.where(at_end < 0, -1, 1)
         spreads.flags.writeable = signed.flags.writeable = False
@@ -142,7 +139,7 @@ def starting_values(design: Design) -> Parameters:
     weighted = data.fixed.T * weights
     mean = np.linalg.solve(weighted @ data.fixed, weighted @ data.mean_score)
     squares = weights @ (data.mean_score - data.fixed @ mean) ** 2 + data.deviations @ data.deviations
-    variance = max(squares / design.n_visits, design.residual_floor)
+    variance = max(float(squares) / design.n_visits, design.residual_floor)
     q = data.random.shape[1]
     products = (data.random.T * weights) @ data.random / design.n_visits
     factor = np.linalg.cholesky(np.linalg.inv(products) * variance / (2 * max(q, 1)))

@@ -33,9 +33,7 @@ def maximise(design: Design, start: Parameters, reml: bool = False) -> Optimum:
     return Optimum(parameters, loglik, gradient < GRADIENT_ACCEPTED)
 
 
-def _climb(
-    likelihood: Likelihood, start: Parameters, iterations: int
-) -> tuple[Parameters, float, float, bool]:
+def _climb(likelihood: Likelihood, start: Parameters, iterations: int) -> tuple[Parameters, float, float, bool]:
     origin, scaling = likelihood.pack(start), likelihood.preconditioner(start)
 
     def loss(step: Floats) -> tuple[float, Floats]:

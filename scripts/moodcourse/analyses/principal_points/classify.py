@@ -54,9 +54,7 @@ def classify(partitions: Sequence[Partition], dataset: Dataset) -> pd.DataFrame:
     for partition in partitions:
         probabilities = partition.points.probabilities(population.model, posterior)
         columns[f"group_{partition.k}"] = probabilities.argmax(axis=1) + 1
-        columns |= {
-            f"probability_{partition.k}_{group}": each for group, each in enumerate(probabilities.T, 1)
-        }
+        columns |= {f"probability_{partition.k}_{group}": each for group, each in enumerate(probabilities.T, 1)}
     keys = dataset.subjects.iloc[patients][KEY].reset_index(drop=True)
     keys.insert(0, "dataset", dataset.description.name)
     simulated = population.simulated or dataset.description.simulated
@@ -76,9 +74,7 @@ def assignments(partition: Partition, classified: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def observed_means(
-    partitions: Sequence[Partition], dataset: Dataset, classified: pd.DataFrame
-) -> pd.DataFrame:
+def observed_means(partitions: Sequence[Partition], dataset: Dataset, classified: pd.DataFrame) -> pd.DataFrame:
     """Each group's mean score at each scheduled visit, to set beside its curve."""
     about = dataset.description
     courses = on_schedule(eligible(partitions[0].population, dataset)[1], about.schedule, about.window)

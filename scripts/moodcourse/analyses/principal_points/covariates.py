@@ -42,9 +42,7 @@ def covariate_tests(population: Population, dataset: Dataset) -> pd.DataFrame:
             rows.append({"covariate": name} | _test(courses, population.model.basis, coding.columns(values)))
         except Unidentified as reason:
             rows.append({"covariate": name, "note": f"not tested: {reason}"})
-    return pd.DataFrame(rows, columns=COLUMNS).astype(
-        dict.fromkeys(["n_subjects", "overall_df", "time_df"], "Int64")
-    )
+    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(["n_subjects", "overall_df", "time_df"], "Int64"))
 
 
 def _test(courses: Courses, basis: Basis, columns: Floats) -> dict[str, object]:
@@ -61,10 +59,7 @@ def _test(courses: Courses, basis: Basis, columns: Floats) -> dict[str, object]:
     full = loglik(Design.build(courses, basis, basis, covariates=columns))
     reduced = {
         "overall": (Design.build(courses, basis, basis), basis.size),
-        "time": (
-            Design.build(courses, basis, basis, covariates=columns, covariate_effect=level_only),
-            basis.size - 1,
-        ),
+        "time": (Design.build(courses, basis, basis, covariates=columns, covariate_effect=level_only), basis.size - 1),
     }
     row: dict[str, object] = {"n_subjects": len(courses), "note": ""}
     for test, (design, terms) in reduced.items():

@@ -36,7 +36,7 @@ class Population:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Population":
         model, scale = MixedModel.from_json(stored["model"]), Scale(**stored["scale"])
-        return cls(**stored | {"model": model, "scale": scale, "arms": tuple(stored["arms"])})
+        return cls(model, scale, stored["min_visits"], tuple(stored["arms"]), stored["control"], stored["simulated"])
 
 
 def fit_population(
@@ -59,9 +59,7 @@ def fit_population(
         row |= {"residual": "constant", "estimation": estimation, "n_subjects": len(courses)}
         row |= {"n_visits": len(courses.weeks), "converged": False, "chosen": False}
         try:
-            model = fit_mixed_model(
-                courses, Basis.learn(spec, courses, period_weeks), reml=estimation == "reml"
-            )
+            model = fit_mixed_model(courses, Basis.learn(spec, courses, period_weeks), reml=estimation == "reml")
         except Unidentified as reason:
             tried.append(row | {"note": f"skipped: {reason}"})
             continue
@@ -69,15 +67,11 @@ def fit_population(
         row |= {"n_parameters": model.n_parameters, "loglik": model.loglik, "bic": model.bic}
         tried.append(row | {"converged": model.converged, "chosen": usable, "note": _note(model)})
         if usable:
-            arms = (
-                tuple(sorted(dataset.subjects["arm"].dropna().unique())) if "arm" in dataset.subjects else ()
-            )
+            arms = tuple(sorted(dataset.subjects["arm"].dropna().unique())) if "arm" in dataset.subjects else ()
             table = pd.DataFrame(tried, columns=MODEL_COLUMNS).astype({"n_parameters": "Int64"})
             return Population(model, about.scale, min_visits, arms, about.control, about.simulated), table
     reasons = "; ".join(f"{row['basis']} ({row['note']})" for row in tried)
-    remedy = (
-        "Check the columns of times and scores." if basis == "auto" else "Choose a simpler basis, or auto."
-    )
+    remedy = "Check the columns of times and scores." if basis == "auto" else "Choose a simpler basis, or auto."
     raise Refusal(f"No curves could be fitted to '{about.name}': {reasons}. {remedy}")
 
 

@@ -5,15 +5,7 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import (
-    BLANK,
-    count_and_percent,
-    interval,
-    number,
-    p_value,
-    percent,
-    significant,
-)
+from moodcourse.reporting.formats import BLANK, count_and_percent, interval, number, p_value, percent, significant
 
 
 def window_title(row: Any) -> str:
@@ -40,10 +32,7 @@ def estimates(terms: pd.DataFrame) -> Exhibit:
         "Estimates of the mixed model",
         "Time is in weeks. The variance is that of the term between patients; the file also has the covariances.",
         ["Term", "Estimate", "Standard error", "Variance"],
-        (
-            [row.term, *map(significant, (row.estimate, row.standard_error, row.variance))]
-            for row in terms.itertuples()
-        ),
+        ([row.term, *map(significant, (row.estimate, row.standard_error, row.variance))] for row in terms.itertuples()),
         "tables/estimates.csv",
     )
 
@@ -146,14 +135,7 @@ def shifts(terms: pd.DataFrame) -> Exhibit:
         "deviations between training patients.",
         ["Data set", "Term", "Training", "Validation", "Shift (95% CI)", "Note"],
         (
-            [
-                row.dataset,
-                row.term,
-                significant(row.training),
-                significant(row.validation),
-                shift(row),
-                row.note,
-            ]
+            [row.dataset, row.term, significant(row.training), significant(row.validation), shift(row), row.note]
             for row in terms.itertuples()
         ),
         "tables/coefficient_shift.csv",
@@ -163,12 +145,7 @@ def shifts(terms: pd.DataFrame) -> Exhibit:
 
 def _arms(row: Any) -> list[str]:
     ratio = interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)
-    return [
-        f"{row.events_drug}/{row.n_drug}",
-        f"{row.events_placebo}/{row.n_placebo}",
-        ratio,
-        p_value(row.logrank_p),
-    ]
+    return [f"{row.events_drug}/{row.n_drug}", f"{row.events_placebo}/{row.n_placebo}", ratio, p_value(row.logrank_p)]
 
 
 _ARM_HEADER = ["Drug, relapses/n", "Placebo, relapses/n", "Hazard ratio (95% CI)", "Log-rank p"]
@@ -199,9 +176,6 @@ def interaction(overall: pd.DataFrame) -> Exhibit:
         "The hazard ratio and log-rank test are for all groups together, stratified by group. The interaction test "
         "asks whether the groups' hazard ratios differ; differing p-values within groups do not show that.",
         ["Window", "k", *_ARM_HEADER, "Arm × group p", "Note"],
-        (
-            [window_title(row), row.k, *_arms(row), p_value(row.interaction_p), row.note]
-            for row in overall.itertuples()
-        ),
+        ([window_title(row), row.k, *_arms(row), p_value(row.interaction_p), row.note] for row in overall.itertuples()),
         "tables/relapse_interaction.csv",
     )

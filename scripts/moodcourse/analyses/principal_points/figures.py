@@ -50,14 +50,10 @@ def partition_figure(study: Study, means: pd.DataFrame) -> Figure:
     about, patients = study.dataset.description, study.classified
     figure, (top, bottom) = _stack(study.simulated, _rows(study.k, PROFILE_ROW), PLANE)
     panels.letter(top, "A", f"Principal points, k = {study.k}")
-    panels.profiles(
-        top, study.at_k(study.curves), study.sizes(patients), about.scale.axis_label, study.at_k(means)
-    )
+    panels.profiles(top, study.at_k(study.curves), study.sizes(patients), about.scale.axis_label, study.at_k(means))
     went_on = None
     if study.dataset.relapse is not None:
-        went_on = pd.Series(study.dataset.positions(patients)).isin(
-            study.dataset.positions(study.dataset.relapse)
-        )
+        went_on = pd.Series(study.dataset.positions(patients)).isin(study.dataset.positions(study.dataset.relapse))
     panels.letter(bottom, "B", f"Patients (n = {len(patients):,})")
     panels.plane(bottom, patients, study.at_k(study.points), study.components, went_on)
     return figure
@@ -75,9 +71,7 @@ def relapse_figure(study: Study, window: Window, tests: pd.DataFrame, curves: pd
     heights = _rows(study.k, PROFILE_ROW - 0.15), _rows(study.k, SURVIVAL_ROW), PLANE - 0.5
     figure, (top, middle, bottom) = _stack(study.simulated, *heights)
     panels.letter(top, "A", f"Principal points, k = {study.k}")
-    panels.profiles(
-        top, study.at_k(study.curves), study.sizes(patients), study.dataset.description.scale.axis_label
-    )
+    panels.profiles(top, study.at_k(study.curves), study.sizes(patients), study.dataset.description.scale.axis_label)
     panels.letter(middle, "B", f"Relapse in weeks {window.start:g} to {window.start + weeks:.3g}")
     origin = f"week {window.start:g} of discontinuation" if window.start else "randomisation"
     panels.survival(middle, in_window(curves), in_window(tests), f"Weeks from {origin}, and patients at risk")
@@ -91,18 +85,13 @@ def stability_figure(stability: pd.DataFrame, bands: pd.DataFrame, score_label: 
     kept = [f"{percent(share)} stay" for share in stability["agreement"]]
     drawn = panels.profiles(area, bands, kept, score_label)
     for axes, (group, band) in zip(drawn, bands.groupby("group"), strict=True):
-        axes.fill_between(
-            band["week"], band["low"], band["high"], color=group_colour(group), alpha=0.25, lw=0
-        )
+        axes.fill_between(band["week"], band["low"], band["high"], color=group_colour(group), alpha=0.25, lw=0)
     return figure
 
 
 def given_figure(curves: pd.DataFrame, score_label: str) -> Figure:
     """One panel for each value of a covariate, with all the groups in it."""
-    simulated, values = (
-        bool(curves["simulated"].iloc[0]),
-        curves.dropna().groupby(["covariate", "value"], sort=False),
-    )
+    simulated, values = (bool(curves["simulated"].iloc[0]), curves.dropna().groupby(["covariate", "value"], sort=False))
     figure, (area,) = _stack(simulated, _rows(max(len(values), 1), PROFILE_ROW + 0.7))
     if not len(values):
         area.text(0.5, 0.5, "Not estimable", ha="center")
@@ -110,9 +99,7 @@ def given_figure(curves: pd.DataFrame, score_label: str) -> Figure:
     drawn = panels.group_axes(area, len(values), "Week", score_label)
     for axes, ((covariate, value), points) in zip(drawn, values, strict=True):
         for group, curve in points.groupby("group"):
-            axes.plot(
-                curve["week"], curve["score"], color=group_colour(int(group)), label=f"Group {group:.0f}"
-            )
+            axes.plot(curve["week"], curve["score"], color=group_colour(int(group)), label=f"Group {group:.0f}")
         axes.set_title(f"{covariate}\n{value}")
     drawn[0].set_ylim(bottom=min(0, curves["score"].min()))
     panels.week_ticks(drawn[0], curves["week"].max())

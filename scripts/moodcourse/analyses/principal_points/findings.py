@@ -40,7 +40,8 @@ def _relapse_finding(row: Any) -> str:
     if pd.isna(row.hazard_ratio):
         counts = f"{row.events_drug}/{row.n_drug} on drug and {row.events_placebo}/{row.n_placebo} on placebo"
         return f"{opening}{counts}; no hazard ratio can be estimated."
-    effect = f"the hazard ratio of drug to placebo is {interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)}"
+    ratio = interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)
+    effect = f"the hazard ratio of drug to placebo is {ratio}"
     if pd.isna(row.interaction_p):
         return f"{opening}{effect}. Whether it differs between groups cannot be tested."
     verdict = "There is evidence" if row.interaction_p < 0.05 else "There is no clear evidence"
@@ -48,9 +49,7 @@ def _relapse_finding(row: Any) -> str:
 
 
 def notes(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> list[str]:
-    sentences = [
-        "Principal points are cuts through one population. They are no evidence of distinct classes."
-    ]
+    sentences = ["Principal points are cuts through one population. They are no evidence of distinct classes."]
     if not k_was_given and len(tables["explained_variance"]) > 1:
         sentences.append(
             f"k = {k} is the smallest listed that explains 75% of the variance, or else the largest. "
@@ -78,7 +77,5 @@ def notes(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> lis
         sentences.append(f"None of the relapse_windows applies to {listing(unasked)}.")
     if "points_given" in tables:
         noted = tables["points_given"].query("note != ''").drop_duplicates(["covariate", "value"])
-        sentences += [
-            f"Given {f'{row.covariate} {row.value}'.strip()}: {row.note}." for row in noted.itertuples()
-        ]
+        sentences += [f"Given {f'{row.covariate} {row.value}'.strip()}: {row.note}." for row in noted.itertuples()]
     return sentences

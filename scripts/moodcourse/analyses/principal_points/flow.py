@@ -15,17 +15,15 @@ OUT_OF_RANGE = "outside the model's weeks"
 UNMATCHED_SWITCH = "planned switch matches no window's start"
 
 
-def analysis_flow(
-    population: Population, datasets: Sequence[Dataset], windows: Sequence[Window]
-) -> pd.DataFrame:
+def analysis_flow(population: Population, datasets: Sequence[Dataset], windows: Sequence[Window]) -> pd.DataFrame:
     flow, basis = Flow(), population.model.basis
     too_few = f"fewer than {population.min_visits} scores"
     for dataset in datasets:
         name, counts = dataset.description.name, visits_in_range(population, dataset).visit_counts
         used = counts >= population.min_visits
         flow.record(name, "patients", "read", len(counts))
-        flow.record(name, "patients", "excluded", np.sum(~used), too_few)
-        flow.record(name, "patients", "used", np.sum(used))
+        flow.record(name, "patients", "excluded", int(np.sum(~used)), too_few)
+        flow.record(name, "patients", "used", int(np.sum(used)))
         flow.record(name, "visits", "read", len(dataset.visits))
         outside = f"{OUT_OF_RANGE}, {basis.first_week:.3g} to {basis.last_week:.3g}"
         flow.record(name, "visits", "excluded", len(dataset.visits) - counts.sum(), outside)
@@ -41,7 +39,5 @@ def analysis_flow(
                 unmatched &= ~switched_at(window.start, records)
             flow.record(name, "randomised", "noted", unmatched.sum(), UNMATCHED_SWITCH)
     table = flow.table()
-    simulated = {
-        each.description.name: population.simulated or each.description.simulated for each in datasets
-    }
+    simulated = {each.description.name: population.simulated or each.description.simulated for each in datasets}
     return table.assign(simulated=table["source"].map(simulated))

@@ -38,9 +38,7 @@ def partition_given(
             scores = (model.mean(coding.columns(pd.Series([value]))[0]) + points.offsets) @ basis(weeks).T
             beyond = not coding.levels and not values.min() <= value <= values.max()
             note = "this value is outside the range of the data" if beyond else ""
-            table = long_curves(
-                scores, weeks, covariate=name, value=as_text(value), k=partition.k, r2=points.r2
-            )
+            table = long_curves(scores, weeks, covariate=name, value=as_text(value), k=partition.k, r2=points.r2)
             curves.append(table.assign(note=note))
         probabilities = points.probabilities(model, posterior)
         assigned.append(
@@ -53,6 +51,4 @@ def partition_given(
 
 def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
     stacked = pd.concat(tables) if tables else pd.DataFrame()
-    return stacked.reindex(columns=columns).astype(
-        {name: "Int64" for name in ("k", "group") if name in columns}
-    )
+    return stacked.reindex(columns=columns).astype({name: "Int64" for name in ("k", "group") if name in columns})

@@ -14,38 +14,20 @@ from moodcourse.trajectory.basis import Unidentified
 from moodcourse.trajectory.mixed_model import fit_mixed_model
 
 OUTSIDE_BELOW = 0.05
-SHIFT_COLUMNS = [
-    "dataset",
-    "term",
-    "training",
-    "validation",
-    "shift",
-    "shift_low",
-    "shift_high",
-    "note",
-    "simulated",
-]
+SHIFT_COLUMNS = ["dataset", "term", "training", "validation", "shift", "shift_low", "shift_high", "note", "simulated"]
 
 
 def groups_table(partition: Partition, dataset: Dataset, assigned: pd.DataFrame) -> pd.DataFrame:
     """Group sizes among all patients of a data set, where `arm` is empty, and then in each arm."""
     subsets = {"": assigned}
     if "arm" in dataset.subjects and dataset.subjects["arm"].nunique() > 1:
-        subsets |= dict(
-            list(assigned.groupby(dataset.subjects["arm"].to_numpy()[dataset.positions(assigned)]))
-        )
+        subsets |= dict(list(assigned.groupby(dataset.subjects["arm"].to_numpy()[dataset.positions(assigned)])))
     rows = []
     for arm, patients in subsets.items():
         for group, label in enumerate(partition.labels, 1):
             members = patients["probability"][patients["group"] == group]
             rows.append(
-                {
-                    "dataset": dataset.description.name,
-                    "arm": arm,
-                    "k": partition.k,
-                    "group": group,
-                    "label": label,
-                }
+                {"dataset": dataset.description.name, "arm": arm, "k": partition.k, "group": group, "label": label}
                 | {"n": len(members), **proportion("share", len(members), len(patients))}
                 | {"expected_share": partition.points.shares[group - 1], "mean_probability": members.mean()}
                 | {"note": "" if len(members) else "empty group", "simulated": assigned["simulated"].iloc[0]}
@@ -92,9 +74,7 @@ def _shifts(population: Population, dataset: Dataset) -> list[dict[str, object]]
         error = np.sqrt(
             np.diag(contrasts @ (refit.coefficient_covariance + model.coefficient_covariance) @ contrasts.T)
         )
-    table = pd.DataFrame(
-        {"term": terms, "training": training, "validation": training + shift, "shift": shift}
-    )
+    table = pd.DataFrame({"term": terms, "training": training, "validation": training + shift, "shift": shift})
     return table.assign(
         dataset=dataset.description.name,
         shift_low=shift - Z_95 * error,

@@ -41,7 +41,8 @@ def cell_moments(points: Floats, origins: Floats, direction: Floats) -> tuple[fl
     for line in range(len(origins)):
         # The nearest point has the greatest height + t · slope: find the upper envelope of these.
         top = -1
-        for j in order:
+        for rank in range(k):
+            j = int(order[rank])
             level = -half_square[j]
             for a in range(dimensions):
                 level += points[j, a] * origins[line, a]
@@ -61,7 +62,7 @@ def cell_moments(points: Floats, origins: Floats, direction: Floats) -> tuple[fl
                 t = begins[piece + 1]
                 above = 0.5 * math.erfc(-t / math.sqrt(2))
                 density_above = math.exp(-t * t / 2) / math.sqrt(2 * math.pi)
-            j = cell[piece]
+            j = int(cell[piece])
             mass[j] += above - below
             along[j] += density_below - density_above
             for a in range(dimensions):

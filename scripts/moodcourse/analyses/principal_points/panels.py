@@ -52,11 +52,7 @@ def week_ticks(axes: Axes, last_week: float) -> list[float]:
 
 
 def profiles(
-    area: SubFigure,
-    curves: pd.DataFrame,
-    subtitles: Sequence[str],
-    score_label: str,
-    means: pd.DataFrame | None = None,
+    area: SubFigure, curves: pd.DataFrame, subtitles: Sequence[str], score_label: str, means: pd.DataFrame | None = None
 ) -> list[Axes]:
     """Each group's curve over the other groups' in grey, with the observed means as dots."""
     panels = group_axes(area, len(subtitles), "Week", score_label)
@@ -92,8 +88,7 @@ def survival(area: SubFigure, curves: pd.DataFrame, tests: pd.DataFrame, x_label
                 marks = steps[steps["censored"] > 0].iloc[:: 1 + len(steps) // 100]
                 axes.plot(marks["time"], marks["survival"], "|", color=colour, ms=3, mew=0.5)
             counts = [
-                f"{steps['at_risk'][steps['time'] >= tick - 1e-6].to_numpy().max(initial=0):.0f}"
-                for tick in ticks
+                f"{steps['at_risk'][steps['time'] >= tick - 1e-6].to_numpy().max(initial=0):.0f}" for tick in ticks
             ]
             _at_risk_row(axes, row, ticks, counts, arm.capitalize() if axes.get_ylabel() else "")
         ratio = "" if np.isnan(test.hazard_ratio) else f"HR {number(test.hazard_ratio)}"
@@ -101,22 +96,16 @@ def survival(area: SubFigure, curves: pd.DataFrame, tests: pd.DataFrame, x_label
         result = f"{ratio}\n{p_statement(test.logrank_p)}" if tested else "\nnot estimable"
         axes.set_title(f"Group {test.group}\n{result}", size=6.5)
     lines = [Line2D([], [], color=MUTED, lw=1.4), Line2D([], [], color=INK, ls=(0, (2.5, 1.2)), lw=0.9)]
-    area.legend(
-        lines, ["Drug (in the group's colour)", "Placebo"], loc="upper right", ncols=2, borderaxespad=0
-    )
+    area.legend(lines, ["Drug (in the group's colour)", "Placebo"], loc="upper right", ncols=2, borderaxespad=0)
 
 
 def _at_risk_row(axes: Axes, row: int, ticks: list[float], counts: list[str], name: str) -> None:
     drop, size = -17 - 7.5 * row, 5.5 if max(map(len, counts)) < 5 else 4
     below = ("data", "axes fraction")
     for tick, count in zip(ticks, counts, strict=True):
-        axes.annotate(
-            count, (tick, 0), (0, drop), below, "offset points", ha="center", va="center", size=size
-        )
+        axes.annotate(count, (tick, 0), (0, drop), below, "offset points", ha="center", va="center", size=size)
     if name:
-        axes.annotate(
-            name, (0, 0), (-6, drop), "axes fraction", "offset points", ha="right", va="center", size=5.5
-        )
+        axes.annotate(name, (0, 0), (-6, drop), "axes fraction", "offset points", ha="right", va="center", size=5.5)
 
 
 def plane(
@@ -135,25 +124,15 @@ def plane(
     colours = np.array([group_colour(group) for group in shown[f"group_{k}"]], dtype=object)
     filled = np.ones(len(shown), dtype=bool) if randomised is None else randomised[shown.index].to_numpy()
     size = 12 if len(shown) < 300 else 7 if len(shown) < 1500 else 3
-    axes.scatter(
-        shown["pc1"][~filled], heights[~filled], size, "none", edgecolors=list(colours[~filled]), lw=0.45
-    )
+    axes.scatter(shown["pc1"][~filled], heights[~filled], size, "none", edgecolors=list(colours[~filled]), lw=0.45)
     axes.scatter(shown["pc1"][filled], heights[filled], size, list(colours[filled]) or None, lw=0, alpha=0.8)
     for point in points.itertuples():
         at, colour = (point.pc1, point.group if flat else point.pc2), group_colour(point.group)
         axes.scatter(*at, 150, colour, edgecolors="black", lw=0.7, zorder=4)
         axes.text(
-            *at,
-            str(point.group),
-            ha="center",
-            va="center_baseline",
-            color=text_on(colour),
-            weight="bold",
-            zorder=5,
+            *at, str(point.group), ha="center", va="center_baseline", color=text_on(colour), weight="bold", zorder=5
         )
-    labels = [
-        f"Component {row.component} ({percent(row.share)} of variance)" for row in components.itertuples()
-    ]
+    labels = [f"Component {row.component} ({percent(row.share)} of variance)" for row in components.itertuples()]
     axes.set_xlabel(labels[0])
     if flat:
         axes.set(ylabel="Group", yticks=range(1, k + 1), ylim=(0.3, k + 0.7))
@@ -163,9 +142,6 @@ def plane(
         for line in (axes.axhline, axes.axvline):
             line(0, color=MUTED, lw=0.5, ls=":", zorder=0)
     if randomised is not None:
-        marks = [
-            Line2D([], [], marker="o", ls="", ms=3, color=MUTED, mfc=face, mew=0.5)
-            for face in (MUTED, "none")
-        ]
+        marks = [Line2D([], [], marker="o", ls="", ms=3, color=MUTED, mfc=face, mew=0.5) for face in (MUTED, "none")]
         names = ["Randomised into discontinuation", "Not randomised"]
         area.legend(marks, names, loc="upper right", ncols=2, borderaxespad=0, handletextpad=0.1)

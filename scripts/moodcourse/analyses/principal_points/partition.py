@@ -71,11 +71,7 @@ class Partition:
         return [f"from {number(start, digits)} to {number(end, digits)}" for start, end in ends]
 
     def to_json(self) -> dict[str, Any]:
-        points = {
-            "offsets": self.points.offsets.tolist(),
-            "shares": self.points.shares.tolist(),
-            "r2": self.points.r2,
-        }
+        points = {"offsets": self.points.offsets.tolist(), "shares": self.points.shares.tolist(), "r2": self.points.r2}
         return {"k": self.k, "labels": self.labels, "points": points, "population": self.population.to_json()}
 
     @classmethod
@@ -83,11 +79,7 @@ class Partition:
         points = stored["points"]
         return cls(
             Population.from_json(stored["population"]),
-            Points(
-                np.array(points["offsets"], dtype=float),
-                np.array(points["shares"], dtype=float),
-                points["r2"],
-            ),
+            Points(np.array(points["offsets"], dtype=float), np.array(points["shares"], dtype=float), points["r2"]),
         )
 
     def save(self, path: str | Path) -> None:
@@ -128,9 +120,7 @@ def points_table(partitions: Sequence[Partition]) -> pd.DataFrame:
     for partition in partitions:
         places = partition.points.offsets @ partition.population.model.axes
         columns = {"k": partition.k, "group": range(1, partition.k + 1), "label": partition.labels}
-        columns |= {"share": partition.points.shares} | {
-            f"pc{axis}": at for axis, at in enumerate(places.T, 1)
-        }
+        columns |= {"share": partition.points.shares} | {f"pc{axis}": at for axis, at in enumerate(places.T, 1)}
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables)
 
@@ -143,6 +133,4 @@ def curves_table(partitions: Sequence[Partition]) -> pd.DataFrame:
 def long_curves(scores: Floats, weeks: Floats, **leading: object) -> pd.DataFrame:
     """One row per group and week, after the constant columns given."""
     groups = np.repeat(np.arange(1, len(scores) + 1), len(weeks))
-    return pd.DataFrame(
-        leading | {"group": groups, "week": np.tile(weeks, len(scores)), "score": scores.ravel()}
-    )
+    return pd.DataFrame(leading | {"group": groups, "week": np.tile(weeks, len(scores)), "score": scores.ravel()})

@@ -8,35 +8,23 @@ import pandas as pd
 from moodcourse.reporting.document import Exhibit, table
 from moodcourse.reporting.formats import number
 
-_COUNTS = {
-    "enrolled": ("patients", "read"),
-    "analysed": ("patients", "used"),
-    "randomised": ("randomised", "read"),
-}
+_COUNTS = {"enrolled": ("patients", "read"), "analysed": ("patients", "used"), "randomised": ("randomised", "read")}
 
 
-def beside_published(
-    published: Mapping[str, Any], training: str, tables: Mapping[str, pd.DataFrame]
-) -> Exhibit:
+def beside_published(published: Mapping[str, Any], training: str, tables: Mapping[str, pd.DataFrame]) -> Exhibit:
     """`published` holds the paper's figures for each data set that is a built-in cohort."""
     papers = " and ".join(dict.fromkeys(f"“{figures['paper']}”" for figures in published.values()))
     return table(
         "The simulated cohorts beside the published studies",
         f"A check that the simulation is plausible, not a replication: the patients of {papers} are not public.",
         ["Data set", "Figure", "Simulated", "Published"],
-        (
-            [name, *row]
-            for name, figures in published.items()
-            for row in _rows(name, figures, name == training, tables)
-        ),
+        ([name, *row] for name, figures in published.items() for row in _rows(name, figures, name == training, tables)),
         "tables/",
         text_columns=2,
     )
 
 
-def _rows(
-    name: str, figures: Any, trained: bool, tables: Mapping[str, pd.DataFrame]
-) -> Iterator[list[object]]:
+def _rows(name: str, figures: Any, trained: bool, tables: Mapping[str, pd.DataFrame]) -> Iterator[list[object]]:
     flow = tables["flow"].groupby(["source", "unit", "status"])["count"].sum()
     for what, (unit, status) in _COUNTS.items():
         yield [f"Patients {what}", flow[name, unit, status], figures[what]]
@@ -48,7 +36,5 @@ def _rows(
         for theirs in figures["windows"]:
             if (ours["window_start"], ours["window_weeks"]) == (theirs["start"], theirs["weeks"]):
                 for arm in ("drug", "placebo"):
-                    what = (
-                        f"Relapses on {arm}, weeks {theirs['start']} to {theirs['start'] + theirs['weeks']}"
-                    )
+                    what = f"Relapses on {arm}, weeks {theirs['start']} to {theirs['start'] + theirs['weeks']}"
                     yield [what, *(f"{side[f'events_{arm}']}/{side[f'n_{arm}']}" for side in (ours, theirs))]

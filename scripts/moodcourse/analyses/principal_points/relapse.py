@@ -61,9 +61,7 @@ def compare_relapse(
                 members = records[records["group"] == group]
                 rows.append(about | {"group": group, "label": label} | _compare(members, strata, strata))
                 for treated, arm in members.groupby("treated"):
-                    curves.append(
-                        kaplan_meier(arm).assign(**about, group=group, arm="drug" if treated else "placebo")
-                    )
+                    curves.append(kaplan_meier(arm).assign(**about, group=group, arm="drug" if treated else "placebo"))
             by_group += _with_holm(rows)
             common, interaction = (
                 _compare(records, ["group", *strata], strata),

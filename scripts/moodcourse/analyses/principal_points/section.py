@@ -62,9 +62,7 @@ def _partition(k: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[d
 def _validation(names: list[str], tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
     for name in names:
         caption = f"{_PROFILES} (The paper's Figure 4.)"
-        yield document.figure(
-            f"The frozen partition applied to {name}", caption, figures[f"validation_{name}"]
-        )
+        yield document.figure(f"The frozen partition applied to {name}", caption, figures[f"validation_{name}"])
     if names:
         yield exhibits.outside(tables["outside"])
         yield exhibits.shifts(tables["coefficient_shift"])
@@ -94,6 +92,8 @@ def _model(k: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[docum
     if len(tables["covariates"]):
         yield exhibits.covariates(tables["covariates"])
     if "points_given" in tables:
-        caption = "The points among patients with this value, from a model in which the covariate shifts the mean curve."
+        caption = (
+            "The points among patients with this value, from a model in which the covariate shifts the mean curve."
+        )
         yield document.figure("Principal points given a covariate", caption, figures["points_given"])
     yield flow_table("Patients and visits analysed", tables["flow"])

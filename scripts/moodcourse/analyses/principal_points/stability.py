@@ -13,9 +13,7 @@ from moodcourse.trajectory.basis import Unidentified
 from moodcourse.trajectory.mixed_model import Posterior, fit_mixed_model
 
 
-def resample_partition(
-    partition: Partition, training: Dataset, seed: int, replicates: Iterable[int]
-) -> pd.DataFrame:
+def resample_partition(partition: Partition, training: Dataset, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
     """One row per replicate and group. A replicate whose fit failed has its rows, with nothing in them."""
     model, k = partition.population.model, partition.k
     courses = eligible(partition.population, training)[1]
@@ -28,9 +26,7 @@ def resample_partition(
         if not (refit.converged and len(refit.spreads)):
             raise Unidentified
         everyone = refit.posterior(courses)
-        points = Points.place(
-            refit, Posterior(everyone.means[sample], everyone.roots, everyone.pattern[sample]), k
-        )
+        points = Points.place(refit, Posterior(everyone.means[sample], everyone.roots, everyone.pattern[sample]), k)
         curves = refit.mean() + points.offsets
         order = realign(model.mean() + partition.points.offsets, curves)
         groups = points.probabilities(refit, everyone)[:, order].argmax(axis=1)
@@ -61,10 +57,6 @@ def summarise_stability(partition: Partition, resamples: pd.DataFrame) -> tuple[
             | {"jaccard": tried["jaccard"].mean()}
             | {"note": "" if len(agreement) else "not estimable: an empty group, or every refit failed"}
         )
-        bands.append(
-            pd.DataFrame(coefficients.to_numpy() @ basis(weeks).T).quantile([0.025, 0.975]).to_numpy()
-        )
+        bands.append(pd.DataFrame(coefficients.to_numpy() @ basis(weeks).T).quantile([0.025, 0.975]).to_numpy())
     low, high = np.stack(bands, axis=1).reshape(2, -1)
-    return pd.DataFrame(rows), long_curves(partition.curves(weeks), weeks, k=partition.k).assign(
-        low=low, high=high
-    )
+    return pd.DataFrame(rows), long_curves(partition.curves(weeks), weeks, k=partition.k).assign(low=low, high=high)

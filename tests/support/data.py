@@ -1,0 +1,51 @@
+"""Data sets for tests, and R's stored answers."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from moodcourse.config.cohorts import CohortConfig
+from moodcourse.data.courses import Courses
+from moodcourse.data.dataset import Dataset, Description
+from moodcourse.data.harmonise import harmonise
+from moodcourse.data.scales import SCALES
+from moodcourse.simulation.cohorts import write_cohort
+
+ROOT = Path(__file__).resolve().parents[2]
+REFERENCE = ROOT / "tests/reference"
+
+
+def fixture_table(name):
+    return pd.read_csv(REFERENCE / f"{name}.csv")
+
+
+def r_answers(name):
+    return json.loads((REFERENCE / f"{name}.json").read_text())
+
+
+def courses_of(visits):
+    return Courses.from_rows(visits["subject"], visits["week"], visits["score"])
+
+
+def dataset_of(visits, subjects=None, relapse=None, name="test", scale="hamd17"):
+    """A Dataset from frames that are already in the harmonised layout, with or without a trial column."""
+
+    def keyed(frame):
+        return frame.assign(trial=frame.get("trial", "study")).astype({"subject": str}).reset_index(drop=True)
+
+    subjects = visits[["subject"]].drop_duplicates() if subjects is None else subjects
+    relapse = None if relapse is None else keyed(relapse)
+    return Dataset(Description(name, SCALES[scale]), keyed(visits), keyed(subjects), relapse)
+
+
+def cohort(name, folder, **options):
+    write_cohort(name, folder, **options)
+    return harmonise(name, CohortConfig(simulate=name).as_files(str(folder)))[0]
+
+
+def example_config(name, real_data):
+    """An example config with its paths pointed at the real data."""
+    text = (ROOT / f"config/examples/{name}.yaml").read_text()
+    return yaml.safe_load(text.replace("path: data/", f"path: {real_data}/"))

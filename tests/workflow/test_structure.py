@@ -1,0 +1,60 @@
+"""The rules of the architecture, so that a new analysis cannot forget one."""
+
+import ast
+import re
+import shutil
+
+import pytest
+import yaml
+
+from moodcourse.errors import Refusal
+from moodcourse.jobs.digest import PACKAGE, refuse_stale_installation
+from support.data import ROOT
+
+RULES = {
+    name: body
+    for file in sorted((ROOT / "workflow/rules").glob("*.smk"))
+    for name, body in re.findall(r"^rule (\w+):\n((?:    .*\n)+)", file.read_text(), re.MULTILINE)
+}
+BASE = {"errors", "arrays", "seeds", "config", "data"}
+ENGINES = {"trajectory", "lasso", "evaluation", "reporting"}
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_every_rule_has_an_environment_a_log_and_the_digest_of_its_script(name):
+    assert "conda:\n        ENVIRONMENT" in RULES[name]
+    assert f'"logs/{name}' in RULES[name]
+    assert re.search(rf'params:\n +settings=settings\(\s*"{name}"', RULES[name])
+    assert f'"../../scripts/{name}.py"' in RULES[name]
+
+
+def test_every_script_has_a_rule_and_takes_its_settings_from_params():
+    scripts = {path.stem: path.read_text() for path in (ROOT / "scripts").glob("*.py")}
+    assert set(scripts) == set(RULES)
+    assert not [name for name, text in scripts.items() if "snakemake.config" in text]
+
+
+def test_imports_run_one_way():
+    for file in PACKAGE.rglob("*.py"):
+        layer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        modules = [
+            node.module.split(".") for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.ImportFrom)
+        ]
+        assert not [module for module in modules if module[0] == "snakemake"], file
+        used = {module[1] for module in modules if module[0] == "moodcourse" and len(module) > 1}
+        if layer in BASE | ENGINES:
+            assert used <= (BASE if layer in BASE else BASE | ENGINES), file
+
+
+def test_the_pins_hold_the_versions_that_the_environment_names():
+    pins = (ROOT / "envs/moodcourse.linux-64.pin.txt").read_text()
+    for dependency in yaml.safe_load((ROOT / "envs/moodcourse.yaml").read_text())["dependencies"]:
+        assert f"conda-forge::{dependency}=" in pins
+
+
+def test_an_installed_copy_is_refused_only_when_it_differs(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "moodcourse", ignore=shutil.ignore_patterns("__pycache__"))
+    refuse_stale_installation([str(tmp_path)])
+    (tmp_path / "moodcourse/seeds.py").write_text("")
+    with pytest.raises(Refusal, match="pip uninstall"):
+        refuse_stale_installation([str(tmp_path)])
