@@ -98,8 +98,8 @@ def test_simulated_rows_say_so_and_labels_stay_text(project):
         ({"analyses.cut.given": {"AGE": [30]}}, {"partition_given", "plot_points_given"} | REPORT),
         ({"analyses.cut.bootstrap": 0}, REPORT),
         ({"seed": 2}, STABILITY),
-        ({"datasets.second.patients": 160}, {"simulate_cohort", "harmonise_dataset"} | VALIDATION),
-        ({"datasets.first.covariates": []}, {"harmonise_dataset"} | FIT),
+        ({"datasets.second.patients": 160}, {"simulate_cohort", "harmonise_dataset", "describe_dataset"} | VALIDATION),
+        ({"datasets.first.covariates": []}, {"harmonise_dataset", "describe_dataset"} | FIT),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
 )

@@ -34,9 +34,8 @@ ANALYSIS = "results/analyses/{analysis}"
 DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "dataset.json")
 FIGURE_FORMATS = (".png", ".pdf")
 
-# Each rule file adds its results to the named targets, and its report sections to SECTIONS.
+# Each rule file adds its results to the named targets.
 TARGETS = {"data": [], "models": [], "tables": [], "figures": [], "report": []}
-SECTIONS = {}
 
 
 def one_of(names):

@@ -1,5 +1,5 @@
-TARGETS["data"] += files_of(PROJECT.datasets) + expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.datasets)
-TARGETS["tables"] += expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.datasets)
+TARGETS["data"] += files_of(PROJECT.sources) + expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.sources)
+TARGETS["tables"] += expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.sources)
 
 
 wildcard_constraints:
@@ -33,6 +33,8 @@ rule harmonise_dataset:
         flow=f"{DATASET}/tables/flow.csv",
     log:
         "logs/harmonise_dataset/{dataset}.log",
+    wildcard_constraints:
+        dataset=one_of(PROJECT.sources),
     priority: 10
     conda:
         ENVIRONMENT
@@ -40,3 +42,21 @@ rule harmonise_dataset:
         settings=settings("harmonise_dataset", lambda wildcards: {"dataset": PROJECT.sources[wildcards.dataset]}),
     script:
         "../../scripts/harmonise_dataset.py"
+
+
+rule describe_dataset:
+    input:
+        dataset=files_of(["{dataset}"]),
+        flow=f"{DATASET}/tables/flow.csv",
+    output:
+        f"{DATASET}/work/section.json",
+    log:
+        "logs/describe_dataset/{dataset}.log",
+    wildcard_constraints:
+        dataset=one_of(PROJECT.sources),
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("describe_dataset"),
+    script:
+        "../../scripts/describe_dataset.py"

@@ -59,4 +59,3 @@ for name, analysis in PARTITIONS.items():
     TARGETS["tables"] += principal_points_tables(name) + [f"{folder}/patients/assignments.csv"]
     TARGETS["tables"] += [f"{folder}/patients/assignments_given.csv"] if analysis.given else []
     TARGETS["figures"] += principal_points_figures(name)
-    SECTIONS[name] = f"{folder}/work/section.json"

@@ -3,9 +3,8 @@ TARGETS["report"] += ["results/report.html"]
 
 rule render_report:
     input:
-        sections=[SECTIONS[name] for name in PROJECT.analyses],
-        datasets=files_of(PROJECT.datasets),
-        flows=expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.datasets),
+        expand(f"{ANALYSIS}/work/section.json", analysis=PROJECT.analyses),
+        expand(f"{DATASET}/work/section.json", dataset=PROJECT.datasets),
     output:
         "results/report.html",
     log:
