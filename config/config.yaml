@@ -4,6 +4,7 @@ seed: 1
 datasets:
   study_a: {simulate: fluoxetine_study_a}
   study_b: {simulate: fluoxetine_study_b}
+  escitalopram: {simulate: escitalopram_trials}
 
 analyses:
   partition:
@@ -20,3 +21,10 @@ analyses:
       - {start: 26, weeks: 26, datasets: [study_a]}
       - {start: 0, weeks: 52, datasets: [study_b]}
     bootstrap: 100
+  classes:
+    method: growth_mixture
+    dataset: escitalopram
+    starts: 12
+    withdrawal: WITHDRAWAL
+    adverse_events: [NAUSEA, HEADACHE, DRY_MOUTH]
+    bootstrap: {likelihood_ratio: 24, cutoffs: 100}

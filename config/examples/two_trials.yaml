@@ -32,3 +32,7 @@ analyses:
     method: principal_points
     dataset: dia
     validate_on: [low_dropout]
+  classes:
+    method: growth_mixture
+    dataset: dia
+    validate_on: [low_dropout]

@@ -79,9 +79,11 @@ def all_dataset_files(wildcards):
     return files_of(analysis_of(wildcards).all_datasets)
 
 
-def resample_batches(wildcards, folder, resamples):
+def resample_batches(wildcards, folder, resamples, per_job=100):
     """The files of the jobs that share these resamples, each named FIRST-LAST.parquet."""
-    return [f"results/analyses/{wildcards.analysis}/work/{folder}/{batch}.parquet" for batch in batches(resamples)]
+    return [
+        f"results/analyses/{wildcards.analysis}/work/{folder}/{batch}.parquet" for batch in batches(resamples, per_job)
+    ]
 
 
 def tables_of(analysis, names):

@@ -5,11 +5,14 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from moodcourse.config.dataset import DatasetConfig
-from moodcourse.config.layouts import fluoxetine
+from moodcourse.config.layouts import escitalopram, fluoxetine
 from moodcourse.config.section import Section
 from moodcourse.errors import suggestion
 
-LAYOUTS: dict[str, dict[str, Any]] = {**fluoxetine.LAYOUTS}
+LAYOUTS: dict[str, dict[str, Any]] = {
+    **fluoxetine.LAYOUTS,
+    **escitalopram.LAYOUTS,
+}
 
 
 class CohortConfig(Section):

@@ -10,12 +10,13 @@ from pydantic_core import ErrorDetails
 
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.config.principal_points import PrincipalPointsConfig
 from moodcourse.config.section import Name, Section
 from moodcourse.errors import Refusal, suggestion
 
-AnyAnalysis = PrincipalPointsConfig
-METHODS = [get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis) or [AnyAnalysis]]
+AnyAnalysis = PrincipalPointsConfig | GrowthMixtureConfig
+METHODS = [get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis)]
 
 
 def _kind_of_dataset(given: Any) -> str:

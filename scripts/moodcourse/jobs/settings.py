@@ -5,15 +5,13 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-RESAMPLES_PER_JOB = 100
-
 
 def plain(settings: dict[str, Any]) -> dict[str, Any]:
     """Nested dicts, lists and scalars only, with sorted keys, so that equal settings look equal."""
     return json.loads(json.dumps(to_jsonable_python(settings), sort_keys=True))
 
 
-def batches(resamples: int) -> list[str]:
+def batches(resamples: int, per_job: int = 100) -> list[str]:
     """Names like '0-99' for the jobs that share the resamples."""
-    starts = range(0, resamples, RESAMPLES_PER_JOB)
-    return [f"{start}-{min(start + RESAMPLES_PER_JOB, resamples) - 1}" for start in starts]
+    starts = range(0, resamples, per_job)
+    return [f"{start}-{min(start + per_job, resamples) - 1}" for start in starts]

@@ -35,6 +35,14 @@ def figure(title: str, caption: str, png: str | Path) -> Exhibit:
     return {"title": title, "caption": caption, "image": image, "source": f"figures/{Path(png).stem}.pdf"}
 
 
+def beside_published(papers: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> Exhibit:
+    """Each row holds a cell for each name in `header`, then our figure, then the paper's."""
+    titles = " and ".join(dict.fromkeys(f"“{paper}”" for paper in papers))
+    caption = f"A check that the simulation is plausible, not a replication: the patients of {titles} are not public."
+    title = "The simulated data beside the published study"
+    return table(title, caption, [*header, "Simulated", "Published"], rows, "tables/", len(header))
+
+
 def section(
     title: str, folder: str, simulated: bool, findings: list[str], notes: list[str], exhibits: list[Exhibit]
 ) -> Section:

@@ -1,11 +1,15 @@
 """One look for every figure: a journal's double-column width and colour-blind-safe group colours."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.ticker import MaxNLocator
 
 WIDTH_INCHES = 7.2
 INK, MUTED, FAINT = "#222222", "#6b6b6b", "#d4d4d4"
@@ -56,6 +60,36 @@ def new_figure(height_inches: float, simulated: bool) -> Figure:
     if simulated:
         figure.suptitle("Simulated data", x=0.995, ha="right", size=7, style="italic", color=MUTED)
     return figure
+
+
+def empty_figure(reason: str, simulated: bool) -> Figure:
+    """Stands in for a figure that the data give nothing for."""
+    figure = new_figure(0.8, simulated)
+    figure.text(0.5, 0.5, reason, ha="center", va="center")
+    return figure
+
+
+def panel_grid(area: Figure | SubFigure, count: int, most_columns: int, x_label: str, y_label: str) -> list[Axes]:
+    """Panels on common scales, in as few rows as will hold them."""
+    rows = math.ceil(count / most_columns)
+    grid = area.subplots(rows, math.ceil(count / rows), sharex=True, sharey=True, squeeze=False)
+    for unused in grid.flat[count:]:
+        unused.remove()
+    for axes in grid.flat[:count]:
+        axes.tick_params(labelbottom=True)
+    for axes in grid[:, 0]:
+        axes.set_ylabel(y_label)
+    area.supxlabel(x_label)
+    return list(grid.flat[:count])
+
+
+def week_ticks(axes: Axes, last_week: float) -> list[float]:
+    """Whole weeks where a few divide the span evenly, as trials are planned."""
+    parts = next((parts for parts in (3, 2, 4) if last_week % parts == 0), None)
+    ticks = np.linspace(0, last_week, parts + 1) if parts else MaxNLocator(4).tick_values(0, last_week)
+    kept = [float(tick) for tick in ticks if 0 <= tick <= last_week]
+    axes.set_xticks(kept, [f"{tick:g}" for tick in kept])
+    return kept
 
 
 def save_figure(figure: Figure, paths: Iterable[str | Path]) -> None:

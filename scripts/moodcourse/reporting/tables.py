@@ -8,7 +8,22 @@ import pandas as pd
 # A spreadsheet would run a cell that starts like this, so it gets an apostrophe. A plain number is left alone.
 _FORMULA = re.compile(r"^(?='*[=+\-@])(?![+-][\d.]+$)")
 _ESCAPED = re.compile(r"^'(?='*[=+\-@])")
-TEXT_COLUMNS = ("source", "dataset", "trial", "subject", "arm", "label", "covariate", "value", "term", "reason", "note")
+TEXT_COLUMNS = (
+    "source",
+    "dataset",
+    "trial",
+    "subject",
+    "arm",
+    "label",
+    "covariate",
+    "value",
+    "term",
+    "join",
+    "control",
+    "latent_label",
+    "reason",
+    "note",
+)
 
 
 def write_table(table: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from moodcourse.simulation import fluoxetine
+from moodcourse.simulation import escitalopram, fluoxetine
 
 # Each takes the cohort's name, a seed and a number of patients or None, and returns tables by file stem.
-SIMULATORS = {**dict.fromkeys(fluoxetine.STUDIES, fluoxetine.simulate_study)}
+SIMULATORS = {
+    **dict.fromkeys(fluoxetine.STUDIES, fluoxetine.simulate_study),
+    "escitalopram_trials": escitalopram.simulate_trials,
+}
 
 
 def write_cohort(name: str, folder: str | Path, seed: int = 1, patients: int | None = None) -> None:

@@ -66,7 +66,7 @@ class Design:
             offsets(patients),
             stratum[order],
             deviation_start,
-            deviations,
+            deviations[np.argsort(row, kind="stable")],
             *_compress(deviations, deviation_start, patients, visits),
             int(visits.max()),
         )

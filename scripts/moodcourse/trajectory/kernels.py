@@ -19,6 +19,9 @@ from moodcourse.arrays import Floats, Integers
 kernel = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
 inlined = njit(inline="always")
 
+# Patients classified together. The product of this many sums of class weights must not overflow.
+BLOCK = 128
+
 
 class Patterns(NamedTuple):
     """Data sorted by visit pattern. Each `*_start` says where a pattern begins, and ends with the total."""
@@ -35,7 +38,7 @@ class Patterns(NamedTuple):
     """Each patient's row of the table of prior class probabilities."""
     deviation_start: Integers
     deviations: Floats
-    """Each patient's scores minus the pattern's mean scores, end to end."""
+    """Scores minus the pattern's mean scores: within a pattern, all patients' first visits, then their second."""
     scatter_start: Integers
     scatter: Floats
     """At most one vector per visit, with the same sum of outer products as the deviations."""
@@ -105,6 +108,106 @@ def _add_square(
             by_covariance[v, a, b] += weight * total * projected[b]
 
 
+@inlined
+def _exp(x: float) -> float:
+    """For x ≤ 0, to 13 digits, and e⁻⁴⁰ below −40. Unlike the library's, it runs on several numbers at once."""
+    y, series = max(x, -40.0) / 64, 1.0
+    for term in range(14, 0, -1):
+        series = 1 + series * y * (1 / term)
+    for _ in range(6):
+        series *= series
+    return series
+
+
+@inlined
+def _peel(squares: Floats, k: int, column: int, n: int, vector: Floats) -> bool:
+    """Take the next column of a Cholesky factor off the lower triangle squares[k], unless it is empty."""
+    pivot = squares[k, column, column]
+    if pivot < 1e-12:
+        return False
+    for j in range(n):
+        vector[j] = squares[k, j, column] / math.sqrt(pivot) if j >= column else 0.0
+        for i in range(column + 1, j + 1):
+            squares[k, j, i] -= vector[j] * vector[i]
+    return True
+
+
+@inlined
+def _classify(
+    data: Patterns, pattern: int, log_prior: Floats, constant: Floats, pull: Floats, g: Floats, w: Floats,
+    work: tuple[Floats, Floats, Floats, Floats], posterior: Floats, by_prior: Floats,
+    size: Floats, sums: Floats, squares: Floats,
+) -> float:  # fmt: skip
+    """The log-likelihood of a pattern's patients, and each class's weighted sums of 1, e and, if wanted, e e'.
+
+    The innermost loops run over a block of patients, which lets the processor take several at a time.
+    """
+    e, share, largest, mass = work
+    classes, n = len(constant), data.row_start[pattern + 1] - data.row_start[pattern]
+    start, end = data.patient_start[pattern], data.patient_start[pattern + 1]
+    own_covariances = len(squares) > 0 and end - start > 1
+    if own_covariances:
+        squares.fill(0.0)
+    total = 0.0
+    for first in range(start, end, BLOCK):
+        m = min(BLOCK, end - first)
+        # An unsigned index cannot count from the end, and so needs no check.
+        patient = np.uint64(first)
+        for j in range(n):
+            at = np.uint64(data.deviation_start[pattern] + j * (end - start) + first - start)
+            for i in range(m):
+                e[j, i] = data.deviations[at + np.uint64(i)]
+        for k in range(classes):
+            for i in range(m):
+                share[k, i] = constant[k] + log_prior[np.uint64(data.stratum[patient + np.uint64(i)]), k]
+            for j in range(n):
+                slope, curvature = pull[k, j], 0.5 * w[j] if own_covariances else 0.0
+                for i in range(m):
+                    share[k, i] -= e[j, i] * (slope + curvature * e[j, i])
+            for a in range(g.shape[1] if own_covariances else 0):
+                for j in range(n):
+                    loading = g[k, a, j]
+                    for i in range(m):
+                        mass[i] = loading * e[j, i] + (mass[i] if j else 0.0)
+                for i in range(m):
+                    share[k, i] += 0.5 * mass[i] * mass[i]
+            for i in range(m):
+                largest[i] = max(largest[i], share[k, i]) if k else share[k, i]
+        for k in range(classes):
+            for i in range(m):
+                share[k, i] = _exp(share[k, i] - largest[i])
+                mass[i] = share[k, i] + (mass[i] if k else 0.0)
+        product = 1.0
+        for i in range(m):
+            total += largest[i]
+            product *= mass[i]
+            mass[i] = 1 / mass[i]
+        total += math.log(product)
+        for k in range(classes):
+            members = 0.0
+            for i in range(m):
+                share[k, i] *= mass[i]
+                members += share[k, i]
+            size[k] += members
+            for i in range(m):
+                posterior[patient + np.uint64(i), k] = share[k, i]
+            for j in range(n):
+                weighted = 0.0
+                for i in range(m):
+                    weighted += share[k, i] * e[j, i]
+                sums[k, j] += weighted
+                for other in range(j + 1 if own_covariances else 0):
+                    weighted = 0.0
+                    for i in range(m):
+                        weighted += share[k, i] * e[j, i] * e[other, i]
+                    squares[k, j, other] += weighted
+        for i in range(m):
+            stratum = np.uint64(data.stratum[patient + np.uint64(i)])
+            for k in range(classes):
+                by_prior[stratum, k] += share[k, i]
+    return total
+
+
 @kernel
 def log_likelihood(
     data: Patterns, means: Floats, factors: Floats, residuals: Floats, log_prior: Floats,
@@ -116,7 +219,7 @@ def log_likelihood(
     each patient's class probabilities. `uncertainty` has no rows for ML; for REML its rows are a square
     root of the covariance of β, and the derivatives by the variances then include the REML term.
     """
-    fixed, random, deviations = data.fixed, data.random, data.deviations
+    fixed, random = data.fixed, data.random
     classes, p = means.shape
     covariances, q, rank = factors.shape
     shared = covariances == 1
@@ -127,10 +230,13 @@ def log_likelihood(
     most = data.most_visits
     w, by_visit, vector, projected = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(q)
     c, g = np.zeros((rank, rank)), np.zeros((covariances, rank, most))
-    pull, solved, sums = np.zeros((classes, most)), np.zeros((classes, most)), np.zeros((classes, most))
-    constant, share, size = np.zeros(classes), np.zeros(classes), np.zeros(classes)
+    pull, solved, sums = np.zeros((classes, most)), np.zeros((1, most)), np.zeros((classes, most))
+    constant, size = np.zeros(classes), np.zeros(classes)
+    squares = np.zeros((0 if shared else classes, most, most))
+    width = BLOCK if classes > 1 else 0
+    work = np.empty((most, width)), np.empty((classes, width)), np.empty(width), np.empty(width)
 
-    total, product = 0.0, 1.0
+    total = 0.0
     for pattern in range(len(data.row_start) - 1):
         first = data.row_start[pattern]
         n = data.row_start[pattern + 1] - first
@@ -155,51 +261,27 @@ def log_likelihood(
             constant[k] = -log_determinant - 0.5 * _solve(g, min(k, covariances - 1), w, n, vector, 0, pull, k)
             size[k] = 0.0
 
-        if shared:
-            # e' V⁻¹ e is then the same in every class, and only its sum over patients is needed.
-            for at in range(data.scatter_start[pattern], data.scatter_start[pattern + 1], n):
-                total -= 0.5 * _solve(g, 0, w, n, data.scatter, at, solved, 0)
-                _add_square(solved, 0, 0.5, random, first, n, projected, by_covariance, 0, by_visit)
-
         if classes == 1:
             total += patients * constant[0]
             size[0] = patients
         else:
-            at = data.deviation_start[pattern]
-            for patient in range(data.patient_start[pattern], data.patient_start[pattern + 1]):
-                stratum, largest = data.stratum[patient], -np.inf
-                for k in range(classes):
-                    density = log_prior[stratum, k] + constant[k]
-                    for j in range(n):
-                        density -= deviations[at + j] * pull[k, j]
-                    if not shared:
-                        density -= 0.5 * _solve(g, k, w, n, deviations, at, solved, k)
-                    share[k] = density
-                    largest = max(largest, density)
-                mass = 0.0
-                for k in range(classes):
-                    share[k] = math.exp(share[k] - largest)
-                    mass += share[k]
-                # One logarithm serves many patients.
-                total, product = total + largest, product * mass
-                if product > 1e200:
-                    total, product = total + math.log(product), 1.0
-                for k in range(classes):
-                    probability = share[k] / mass
-                    posterior[patient, k] = probability
-                    by_prior[stratum, k] += probability
-                    size[k] += probability
-                    for j in range(n):
-                        sums[k, j] += probability * deviations[at + j]
-                    if not shared:
-                        _add_square(
-                            solved, k, 0.5 * probability, random, first, n, projected, by_covariance, k, by_visit
-                        )
-                at += n
+            total += _classify(
+                data, pattern, log_prior, constant, pull, g, w, work, posterior, by_prior, size, sums, squares
+            )
+
+        if shared:
+            # e' V⁻¹ e is the same in every class, so it was left out above. Only its sum is needed.
+            for at in range(data.scatter_start[pattern], data.scatter_start[pattern + 1], n):
+                total -= 0.5 * _solve(g, 0, w, n, data.scatter, at, solved, 0)
+                _add_square(solved, 0, 0.5, random, first, n, projected, by_covariance, 0, by_visit)
+        elif patients > 1:
+            for k in range(classes):
+                for column in range(n):
+                    if _peel(squares, k, column, n, vector):
+                        _solve(g, k, w, n, vector, 0, solved, 0)
+                        _add_square(solved, 0, 0.5, random, first, n, projected, by_covariance, k, by_visit)
 
         for k in range(classes):
-            if size[k] < 1e-200:
-                continue
             v = min(k, covariances - 1)
             if classes > 1 and patients > 1:
                 # Swap the square of the class's mean deviation for the square of its mean residual.
@@ -241,7 +323,7 @@ def log_likelihood(
         for a in range(q):
             for b in range(a):
                 by_covariance[v, b, a] = by_covariance[v, a, b]
-    return total + math.log(product), by_mean, by_covariance, by_residual, by_prior
+    return total, by_mean, by_covariance, by_residual, by_prior
 
 
 @kernel
@@ -287,9 +369,9 @@ def condition(data: Patterns, mean: Floats, factors: Floats, residuals: Floats) 
                 offset[j] -= data.fixed[first + j, a] * mean[a]
         _factorise(data.random, first, n, factors, 0, w, roots[pattern], g)
         at = data.deviation_start[pattern]
-        for patient in range(data.patient_start[pattern], data.patient_start[pattern + 1]):
-            for a in range(rank):
-                for j in range(n):
-                    evidence[patient, a] += g[0, a, j] * (data.deviations[at + j] + offset[j])
-            at += n
+        for j in range(n):
+            for patient in range(data.patient_start[pattern], data.patient_start[pattern + 1]):
+                for a in range(rank):
+                    evidence[patient, a] += g[0, a, j] * (data.deviations[at] + offset[j])
+                at += 1
     return evidence, roots

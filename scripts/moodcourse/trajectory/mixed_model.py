@@ -88,7 +88,7 @@ class MixedModel(ReadOnlyArrays):
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "MixedModel":
-        basis = Basis(**stored["basis"] | {"knots": tuple(stored["basis"]["knots"])})
+        basis = Basis.from_json(stored["basis"])
         arrays: dict[str, Any] = {name: np.array(stored[name], dtype=float) for name in _ARRAYS}
         return cls(basis, **{name: arrays.get(name, value) for name, value in stored.items() if name != "basis"})
 

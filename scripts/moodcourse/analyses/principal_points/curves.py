@@ -55,7 +55,7 @@ def fit_population(
     tried = []
     for spec in AUTO_BASES if basis == "auto" else [basis]:
         name = basis_name(spec)
-        row = {"model": name, "arm": "all", "basis": name, "classes": 1, "covariance": "shared"}
+        row = {"model": "mixed_model", "arm": "all", "basis": name, "classes": 1, "covariance": "shared"}
         row |= {"residual": "constant", "estimation": estimation, "n_subjects": len(courses)}
         row |= {"n_visits": len(courses.weeks), "converged": False, "chosen": False}
         try:

@@ -1,5 +1,6 @@
 """The paper's figures and ours, drawn from saved results."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from moodcourse.analyses.principal_points import panels
 from moodcourse.analyses.principal_points.windows import Window, at_risk, length, randomised
 from moodcourse.data.dataset import Dataset
 from moodcourse.reporting.formats import percent
-from moodcourse.reporting.style import group_colour, new_figure
+from moodcourse.reporting.style import group_colour, new_figure, week_ticks
 from moodcourse.reporting.tables import read_table
 
 # Heights in inches.
@@ -102,13 +103,13 @@ def given_figure(curves: pd.DataFrame, score_label: str) -> Figure:
             axes.plot(curve["week"], curve["score"], color=group_colour(int(group)), label=f"Group {group:.0f}")
         axes.set_title(f"{covariate}\n{value}")
     drawn[0].set_ylim(bottom=min(0, curves["score"].min()))
-    panels.week_ticks(drawn[0], curves["week"].max())
+    week_ticks(drawn[0], curves["week"].max())
     drawn[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return figure
 
 
 def _rows(k: int, row_height: float) -> float:
-    return HEADINGS + row_height * panels.grid_shape(k)[0]
+    return HEADINGS + row_height * math.ceil(k / panels.MOST_COLUMNS)
 
 
 def _stack(simulated: bool, *heights: float) -> tuple[Figure, list[SubFigure]]:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.analyses.principal_points.exhibits import window_title
+from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import interval, listing, p_statement, percent
 
 Tables = Mapping[str, pd.DataFrame]
@@ -57,12 +58,7 @@ def notes(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> lis
         )
     sentences += [f"The {row.basis} model: {row.note}." for row in tables["models"].itertuples() if row.note]
     flow, groups = tables["flow"], tables["groups"]
-    for row in flow[
-        flow["status"].isin(["excluded", "noted"]) & ~flow["reason"].str.startswith("patient has")
-    ].itertuples():
-        unit = "randomised patients" if row.unit == "randomised" else row.unit
-        left_out = " left out" if row.status == "excluded" else ""
-        sentences.append(f"In {row.source}, {unit}{left_out}: {row.count:,} ({row.reason}).")
+    sentences += flow_notes(flow)
     for name, empty in groups[(groups["arm"] == "") & (groups["n"] == 0)].groupby("dataset", sort=False):
         sentences.append(f"No patient of {name} was assigned to group {listing(list(empty['group']))}.")
     if "stability" in tables and (weak := tables["stability"].query(f"jaccard < {UNSTABLE_JACCARD}")).size:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from moodcourse.reporting.formats import number, p_statement, percent
-from moodcourse.reporting.style import FAINT, INK, MUTED, group_colour, text_on
+from moodcourse.reporting.style import FAINT, INK, MUTED, group_colour, panel_grid, text_on, week_ticks
 
 MOST_COLUMNS = 7
 MOST_DOTS = 4000
@@ -19,36 +19,12 @@ MOST_DOTS = 4000
 FEWEST_FOR_A_MEAN = 5
 
 
-def grid_shape(k: int) -> tuple[int, int]:
-    rows = math.ceil(k / MOST_COLUMNS)
-    return rows, math.ceil(k / rows)
-
-
 def group_axes(area: SubFigure, k: int, x_label: str, y_label: str) -> list[Axes]:
-    """One panel per group, on common scales."""
-    rows, columns = grid_shape(k)
-    grid = area.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
-    for unused in grid.flat[k:]:
-        unused.remove()
-    for axes in grid.flat[:k]:
-        axes.tick_params(labelbottom=True)
-    for axes in grid[:, 0]:
-        axes.set_ylabel(y_label)
-    area.supxlabel(x_label)
-    return list(grid.flat[:k])
+    return panel_grid(area, k, MOST_COLUMNS, x_label, y_label)
 
 
 def letter(area: SubFigure, name: str, title: str) -> None:
     area.suptitle(f"{name}   {title}", x=0.005, ha="left", size=8, weight="bold")
-
-
-def week_ticks(axes: Axes, last_week: float) -> list[float]:
-    """Whole weeks where a few divide the span evenly, as trials are planned."""
-    parts = next((parts for parts in (3, 2, 4) if last_week % parts == 0), None)
-    ticks = np.linspace(0, last_week, parts + 1) if parts else MaxNLocator(4).tick_values(0, last_week)
-    kept = [float(tick) for tick in ticks if 0 <= tick <= last_week]
-    axes.set_xticks(kept, [f"{tick:g}" for tick in kept])
-    return kept
 
 
 def profiles(

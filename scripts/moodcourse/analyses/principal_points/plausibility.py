@@ -5,23 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.reporting.document import Exhibit, table
+from moodcourse.reporting import document
 from moodcourse.reporting.formats import number
 
 _COUNTS = {"enrolled": ("patients", "read"), "analysed": ("patients", "used"), "randomised": ("randomised", "read")}
 
 
-def beside_published(published: Mapping[str, Any], training: str, tables: Mapping[str, pd.DataFrame]) -> Exhibit:
+def beside_published(
+    published: Mapping[str, Any], training: str, tables: Mapping[str, pd.DataFrame]
+) -> document.Exhibit:
     """`published` holds the paper's figures for each data set that is a built-in cohort."""
-    papers = " and ".join(dict.fromkeys(f"“{figures['paper']}”" for figures in published.values()))
-    return table(
-        "The simulated cohorts beside the published studies",
-        f"A check that the simulation is plausible, not a replication: the patients of {papers} are not public.",
-        ["Data set", "Figure", "Simulated", "Published"],
-        ([name, *row] for name, figures in published.items() for row in _rows(name, figures, name == training, tables)),
-        "tables/",
-        text_columns=2,
+    rows = (
+        [name, *row] for name, figures in published.items() for row in _rows(name, figures, name == training, tables)
     )
+    return document.beside_published((figures["paper"] for figures in published.values()), ["Data set", "Figure"], rows)
 
 
 def _rows(name: str, figures: Any, trained: bool, tables: Mapping[str, pd.DataFrame]) -> Iterator[list[object]]:

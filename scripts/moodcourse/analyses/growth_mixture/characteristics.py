@@ -1,0 +1,156 @@
+"""What the members of each class are like: at baseline, over time, in leaving, and in adverse events."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.arrays import Floats, Integers
+from moodcourse.data.cells import as_text, natural_key
+from moodcourse.evaluation.intervals import proportion
+from moodcourse.evaluation.misclassification import compare_classes, correction_weights
+
+MOST_LEVELS = 20
+UNSURE = "not estimable: a class is too small, or its members too unsure"
+YES = {"1", "y", "yes", "true"}
+COMPARISON_COLUMNS = [
+    "arm", "covariate", "value", "group", "label", "n", "count", "mean", "sd", "corrected", "corrected_low",
+    "corrected_high", "p_value", "note",
+]  # fmt: skip
+COURSE_COLUMNS = [
+    "week",
+    "group",
+    "label",
+    "n",
+    "mean",
+    "sd",
+    "n_change",
+    "change",
+    "change_sd",
+    "responders",
+    "remitters",
+]
+
+
+def sizes_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
+    """Counts by most probable class, among everyone (an empty `arm`) and in each arm, and how sure they are."""
+    probabilities, rows = model.probabilities(sample), []
+    for arm, patients in ({"": np.arange(len(sample))} | sample.arms()).items():
+        within = probabilities[patients]
+        for at, label in enumerate(model.labels):
+            members, expected = within[within.argmax(axis=1) == at, at], within[:, at].mean()
+            average = members.mean() if len(members) else np.nan
+            odds = average * (1 - expected) / ((1 - average) * expected) if average < 1 else np.nan
+            rows.append(
+                {"dataset": sample.about.name, "arm": arm, "group": at + 1, "label": label, "n": len(members)}
+                | proportion("share", len(members), len(patients))
+                | {"mean_probability": average, "odds_correct": odds, "note": "" if len(members) else "empty class"}
+            )
+    return pd.DataFrame(rows).assign(simulated=model.simulated or sample.about.simulated)
+
+
+class Members:
+    """The training patients by class."""
+
+    def __init__(self, model: ClassModel, sample: Sample) -> None:
+        self._model, self._sample = model, sample
+        self._probabilities = model.probabilities(sample)
+        self._class = self._probabilities.argmax(axis=1)
+        # The correction needs an assignment that rests on the scores alone, and not on the covariates compared.
+        shares = self._probabilities.mean(axis=0)
+        alike = replace(model.mixture.parameters, logits=np.log(shares[:-1, None] / shares[-1]))
+        no_covariates = np.zeros((len(sample), 0))
+        self._by_scores = (
+            replace(model.mixture, parameters=alike).probabilities(sample.courses, no_covariates).argmax(axis=1)
+        )
+
+    def baseline(self, names: Sequence[str]) -> pd.DataFrame:
+        """The baseline score helped to define the classes, so it is described and not tested."""
+        everyone, subjects = np.arange(len(self._sample)), self._sample.subjects
+        score = pd.Series(self._sample.scores_at([0.0])[:, 0], name="baseline score")
+        rows = list(self._compare(score, everyone, "", tested=False))
+        for name in [*names, *["trial"] * (subjects["trial"].nunique() > 1)]:
+            rows += self._compare(subjects[name], everyone, "")
+        return pd.DataFrame(rows, columns=COMPARISON_COLUMNS).astype({"count": "Int64", "group": "Int64", "n": "Int64"})
+
+    def adverse_events(self, names: Sequence[str]) -> pd.DataFrame:
+        """Within each arm, since treatment changes both the events and the classes."""
+        rows = [
+            row
+            for arm, patients in self._sample.arms().items()
+            for name in names
+            for row in self._compare(self._sample.subjects[name], patients, arm)
+        ]
+        return pd.DataFrame(rows, columns=COMPARISON_COLUMNS).astype({"count": "Int64", "group": "Int64", "n": "Int64"})
+
+    def course(self) -> pd.DataFrame:
+        """Observed scores at each scheduled visit. Response needs a baseline, and remission a threshold."""
+        last, remission = self._model.last_visit, self._model.scale.remission
+        weeks = [week for week in self._sample.schedule if 0 < week < last] + [last]
+        baseline, *later = self._sample.scores_at([0.0, *weeks]).T
+        rows = []
+        for week, everyone in zip(weeks, later, strict=True):
+            for at, label in enumerate(self._model.labels):
+                score, start = pd.Series(everyone[self._class == at]), baseline[self._class == at]
+                change = score - start
+                remitters = None if remission is None else (score <= remission).sum()
+                observed = [score.count(), score.mean(), score.std(), change.count(), change.mean(), change.std()]
+                rows.append([week, at + 1, label, *observed, ((2 * score <= start) & (change < 0)).sum(), remitters])
+        return pd.DataFrame(rows, columns=COURSE_COLUMNS).astype({"remitters": "Int64"})
+
+    def withdrawals(self, reason: str | None) -> pd.DataFrame:
+        """Those who leave are classified least surely, so the share is also given weighted by class probability."""
+        last = self._model.last_visit
+        events = {f"No score at week {last:g}": np.isnan(self._sample.scores_at([last])[:, 0])}
+        if reason:
+            stated = self._sample.subjects[reason].map(as_text, na_action="ignore")
+            events |= {
+                each: (stated == each).to_numpy()
+                for each in stated.value_counts().sort_index().index[: MOST_LEVELS * 5]
+            }
+        rows = []
+        for arm, patients in self._sample.arms().items():
+            for name, happened in events.items():
+                for at, label in enumerate(self._model.labels):
+                    members, weights = patients[self._class[patients] == at], self._probabilities[patients, at]
+                    weighted = weights @ happened[patients] / weights.sum() if weights.sum() > 0.5 else np.nan
+                    row = {"arm": arm, "reason": name, "group": at + 1, "label": label, "n": len(members)}
+                    rows.append(row | {"count": happened[members].sum(), "weighted_share": weighted})
+        return pd.DataFrame(rows)
+
+    def _compare(
+        self, column: pd.Series, patients: Integers, arm: str, tested: bool = True
+    ) -> Iterator[dict[str, Any]]:
+        about = {"arm": arm, "covariate": column.name}
+        known = patients[column.iloc[patients].notna()]
+        if not len(known) or not (variables := _variables(column.iloc[known], column.dropna())):
+            yield about | {"note": f"not compared: no values, or more than {MOST_LEVELS} categories"}
+            return
+        weights = correction_weights(self._probabilities[known], self._by_scores[known]) if tested else None
+        result = compare_classes(weights, np.column_stack(list(variables.values())))
+        for at_value, (value, values) in enumerate(variables.items()):
+            for at, label in enumerate(self._model.labels):
+                members = pd.Series(values[self._class[known] == at])
+                row = about | {"value": value, "group": at + 1, "label": label, "n": len(members)}
+                row |= {"mean": members.mean()} | ({"count": members.sum()} if value else {"sd": members.std()})
+                if result is None:
+                    yield row | {"note": UNSURE if tested and len(self._model.labels) > 1 else ""}
+                else:
+                    estimates = {"corrected": result.means, "corrected_low": result.low, "corrected_high": result.high}
+                    corrected = {name: each[at, at_value] for name, each in estimates.items()}
+                    yield row | corrected | {"p_value": result.p_value, "note": ""}
+
+
+def _variables(values: pd.Series, everyone: pd.Series) -> dict[str, Floats]:
+    """A number under '', or an indicator under each category. Of yes and no, only the yes."""
+    levels = sorted({as_text(each) for each in everyone.unique()}, key=natural_key)
+    if pd.api.types.is_numeric_dtype(values) and not set(levels) <= {"0", "1"}:
+        return {"": values.to_numpy(dtype=float)}
+    if len(levels) <= 2:
+        levels = [level for level in levels if level.casefold() in YES] or levels
+    texts = values.map({each: as_text(each) for each in values.unique()})
+    return {level: (texts == level).to_numpy(dtype=float) for level in levels} if len(levels) <= MOST_LEVELS else {}

@@ -1,0 +1,313 @@
+"""The report's tables, formatted from the saved ones."""
+
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.reporting.document import Exhibit, table
+from moodcourse.reporting.formats import BLANK, count_and_percent, interval, number, p_value, percent, significant
+
+TARGETS = {"fast": "Fast", "responder": "Responder"}
+
+
+def _percent_interval(estimate: float, low: float, high: float) -> str:
+    return number(100 * estimate, 1) if pd.isna(low) else interval(100 * estimate, 100 * low, 100 * high, 1)
+
+
+def models(fits: pd.DataFrame, title: str) -> Exhibit:
+    return table(
+        title,
+        "The lowest BIC without a fault is chosen (✓). Entropy near 1 means that patients are classified surely. "
+        "Reached is how many starts found the best optimum. The file also has SABIC and ICL.",
+        [
+            "",
+            "Arm",
+            "Basis",
+            "Covariance",
+            "Classes",
+            "Parameters",
+            "Log-likelihood",
+            "BIC",
+            "Entropy",
+            "Smallest",
+            "Reached",
+            "Note",
+        ],
+        (
+            [
+                "✓" * row.chosen,
+                row.arm,
+                row.basis,
+                row.covariance,
+                row.classes,
+                number(row.n_parameters, 0),
+                number(row.loglik),
+                number(row.bic, 1),
+                number(row.entropy),
+                percent(row.smallest_share, 1),
+                f"{row.times_reached}/{row.starts}",
+                row.note,
+            ]
+            for row in fits.itertuples()
+        ),
+        "tables/models.csv",
+        text_columns=4,
+    )
+
+
+def likelihood_ratio(tests: pd.DataFrame) -> Exhibit:
+    return table(
+        "Bootstrap tests of the number of classes",
+        "Data are simulated from the smaller model on the observed visits. The test compares with normal classes, "
+        "so a skewed single population is rejected too. p cannot be below 1/(replicates + 1).",
+        ["Classes", "Statistic", "Replicates", "As large", "p"],
+        (
+            [
+                f"{row.null_classes} against {row.classes}",
+                number(row.statistic, 1),
+                row.replicates,
+                row.exceedances,
+                p_value(row.p_value),
+            ]
+            for row in tests.itertuples()
+        ),
+        "tables/likelihood_ratio.csv",
+    )
+
+
+def sizes(classes: pd.DataFrame) -> Exhibit:
+    return table(
+        "Patients by most probable class",
+        "Certainty is the members' mean probability of their class. Odds of being correct should exceed 5.",
+        ["Data set", "Arm", "Class", "Patients", "Certainty", "Odds correct", "Note"],
+        (
+            [
+                row.dataset,
+                row.arm or "all",
+                row.label,
+                f"{row.n:,} ({percent(row.share)})",
+                number(row.mean_probability),
+                number(row.odds_correct, 1),
+                row.note,
+            ]
+            for row in classes.itertuples()
+        ),
+        "tables/classes.csv",
+        text_columns=3,
+    )
+
+
+def shares(by_arm: pd.DataFrame) -> Exhibit:
+    return table(
+        "Class shares by arm",
+        "From the model, so unsure patients count in part. Shares in an arm are standardised over the trials and the "
+        "other membership covariates; the crude share is not.",
+        ["Arm", "Class", "Percent (95% CI)", "Crude", "Note"],
+        (
+            [
+                row.arm or "all",
+                row.label,
+                _percent_interval(row.share, row.share_low, row.share_high),
+                number(100 * row.crude_share, 1),
+                row.note,
+            ]
+            for row in by_arm.itertuples()
+        ),
+        "tables/shares.csv",
+        text_columns=2,
+    )
+
+
+def needed_to_treat(row: Any) -> str:
+    return number(row.nnt, 1) if pd.isna(row.nnt_low) else interval(row.nnt, row.nnt_low, row.nnt_high, 1)
+
+
+def contrasts(arms: pd.DataFrame) -> Exhibit:
+    return table(
+        f"Each arm against {arms['control'].iloc[0]}",
+        "The number needed to treat (NNT) puts one more patient in the class; a negative one takes one out.",
+        ["Arm", "Class", "Difference, points (95% CI)", "NNT (95% CI)", "Crude NNT", "Note"],
+        (
+            [
+                row.arm,
+                row.label,
+                _percent_interval(row.difference, row.difference_low, row.difference_high),
+                needed_to_treat(row),
+                number(row.crude_nnt, 1),
+                row.note,
+            ]
+            for row in arms.itertuples()
+        ),
+        "tables/nnt.csv",
+        text_columns=2,
+    )
+
+
+def parameters(estimates: pd.DataFrame) -> Exhibit:
+    return table(
+        "Estimates of the chosen mixture",
+        "Time is in weeks. Variances are between patients of one class. Membership is in log odds against the last.",
+        ["Part", "Class", "Term", "Estimate", "Standard error", "Note"],
+        (
+            [
+                row.part,
+                "all" if pd.isna(row.group) else int(row.group),
+                row.term,
+                significant(row.estimate),
+                significant(row.standard_error),
+                row.note,
+            ]
+            for row in estimates.itertuples()
+        ),
+        "tables/estimates.csv",
+        text_columns=3,
+    )
+
+
+def variance_explained(explained: pd.DataFrame, classes: int) -> Exhibit:
+    shown = explained[(explained["model"] != "growth mixture") | (explained["classes"] == classes)]
+    return table(
+        f"Variance explained at week {explained['week'].iloc[0]:g}",
+        "Explained is the model's own variance between classes over the total. As assigned takes each patient's most "
+        "probable class for the true one, which flatters the model. (The paper's Table 1.)",
+        ["Model", "Arm", "Explained", "As assigned", "SD left"],
+        (
+            [
+                ", ".join(filter(pd.notna, [row.model, row.basis, row.covariance])),
+                row.arm or "all",
+                percent(row.r2),
+                percent(row.r2_assigned),
+                number(row.within_sd, 1),
+            ]
+            for row in shown.itertuples()
+        ),
+        "tables/variance_explained.csv",
+        text_columns=2,
+    )
+
+
+def withdrawals(leaving: pd.DataFrame, labels: list[str]) -> Exhibit:
+    return table(
+        "Drop-out and withdrawals",
+        "n (%) of the class in that arm, by most probable class. The file also has shares weighted by class "
+        "probability. (The paper's Table 2.)",
+        ["Arm", "Reason", *labels],
+        (
+            [arm or "all", reason, *map(count_and_percent, rows["count"], rows["n"])]
+            for (arm, reason), rows in leaving.groupby(["arm", "reason"], sort=False)
+        ),
+        "tables/withdrawals.csv",
+        text_columns=2,
+    )
+
+
+def cross_classification(cross: pd.DataFrame) -> Exhibit:
+    return table(
+        "Mixture classes against latent classes",
+        "Patients by their most probable class in each model. (The paper's Table 3.)",
+        ["Latent class", *cross.drop_duplicates("group")["label"]],
+        ([rows["latent_label"].iloc[0], *rows["n"]] for _, rows in cross.groupby("latent_group")),
+        "tables/cross_classification.csv",
+    )
+
+
+def rules_against_class(rules: pd.DataFrame) -> Exhibit:
+    def spread(row: Any) -> str:
+        ranges = [(row.cutoff_1_low, row.cutoff_1_high), (row.cutoff_2_low, row.cutoff_2_high)]
+        return "; ".join(f"{number(low, 0)} to {number(high, 0)}" for low, high in ranges if pd.notna(low)) or BLANK
+
+    return table(
+        f"Early rules against the class ({rules['n'].iloc[0]:,} patients)",
+        "Percentages. Out-of-bag (OOB) values judge each cut-off on patients who did not choose it, and the range "
+        "holds 95% of the resampled cut-offs. All of them flatter the rules, since the classes were built from these "
+        "very scores. J is the Youden index. (The paper's Table 4.)",
+        ["Class", "Rule", "OOB sens.", "OOB spec.", "Sens.", "Spec.", "PPV", "NPV", "J", "Cut-off range"],
+        (
+            [
+                TARGETS[row.target],
+                row.rule,
+                number(100 * row.oob_sensitivity, 0),
+                number(100 * row.oob_specificity, 0),
+                *_accuracy(row),
+                spread(row),
+            ]
+            for row in rules.itertuples()
+        ),
+        "tables/prediction_rules.csv",
+        text_columns=2,
+    )
+
+
+def rules_elsewhere(rules: pd.DataFrame) -> Exhibit:
+    first = rules.iloc[0]
+    by_response = first["standard"] == "response"
+    return table(
+        f"The same rules against {'observed response' if by_response else 'the class'} "
+        f"in {first['dataset']} ({first['n']:,} patients)",
+        "Percentages. "
+        + (
+            "Response is a fall of at least 50% at the last visit, among those seen then."
+            if by_response
+            else "Classes and cut-offs are frozen."
+        ),
+        ["Found for", "Rule", "Sens.", "Spec.", "PPV", "NPV", "J", "AUC (95% CI)", "Note"],
+        (
+            [TARGETS[row.target], row.rule, *_accuracy(row), interval(row.auc, row.auc_low, row.auc_high), row.note]
+            for row in rules.itertuples()
+        ),
+        "tables/prediction_rules.csv",
+        text_columns=2,
+    )
+
+
+def _accuracy(row: Any) -> list[str]:
+    return [
+        *(number(100 * share, 0) for share in (row.sensitivity, row.specificity, row.ppv, row.npv)),
+        number(row.youden),
+    ]
+
+
+def comparison(compared: pd.DataFrame, labels: list[str], title: str, file: str, source: str) -> Exhibit:
+    def cell(row: Any) -> str:
+        return (
+            count_and_percent(int(row.count), int(row.n))
+            if row.value
+            else f"{number(row.mean, 1)} ({number(row.sd, 1)})"
+        )
+
+    rows = []
+    for (arm, name, value), classes in compared.groupby(["arm", "covariate", "value"], sort=False):
+        first = next(classes.itertuples())
+        cells = [BLANK] * len(labels) if pd.isna(first.group) else list(map(cell, classes.itertuples()))
+        rows.append([arm or "all", f"{name}: {value}" if value else name, *cells, p_value(first.p_value), first.note])
+    return table(
+        title,
+        "Mean (SD) or n (%) by most probable class. The test allows for errors of assignment (BCH), and is not "
+        f"adjusted for the number of tests; the file has the corrected means. {source}",
+        ["Arm", "Characteristic", *labels, "p", "Note"],
+        rows,
+        f"tables/{file}.csv",
+        text_columns=2,
+    )
+
+
+def course(visits: pd.DataFrame) -> Exhibit:
+    return table(
+        "Clinical course",
+        "Observed scores by most probable class. Response is a fall of at least 50%. (The paper's Table 6.)",
+        ["Week", "Class", "Patients", "Score, mean (SD)", "Change, mean (SD)", "Responders", "Remitters"],
+        (
+            [
+                f"{row.week:.3g}",
+                row.label,
+                f"{row.n:,}",
+                f"{number(row.mean, 1)} ({number(row.sd, 1)})",
+                f"{number(row.change, 1)} ({number(row.change_sd, 1)})",
+                count_and_percent(row.responders, row.n_change),
+                BLANK if pd.isna(row.remitters) else count_and_percent(int(row.remitters), row.n),
+            ]
+            for row in visits.itertuples()
+        ),
+        "tables/course.csv",
+        text_columns=2,
+    )

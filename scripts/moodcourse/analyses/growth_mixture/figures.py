@@ -1,0 +1,134 @@
+"""The paper's three figures and the check by arm, drawn from saved results."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from moodcourse.data.dataset import Dataset
+from moodcourse.reporting.formats import number, percent
+from moodcourse.reporting.style import FAINT, INK, MUTED, empty_figure, group_colour, new_figure, panel_grid, week_ticks
+
+Tables = Mapping[str, pd.DataFrame]
+MOST_LINES = 120
+TARGET_TITLES = {"fast": "Fast responders against the rest", "responder": "Responders against non-responders"}
+
+
+def classes_figure(dataset: Dataset, assigned: pd.DataFrame, curves: pd.DataFrame) -> Figure:
+    """The paper's Figure 1: each class's patients under its mean curve."""
+    about, classes = dataset.description, curves["group"].nunique()
+    assigned = assigned[assigned["dataset"] == about.name]
+    figure = new_figure(0.55 + 2.2 * math.ceil(classes / 4), bool(assigned["simulated"].iloc[0]))
+    panels = panel_grid(figure, classes, 4, "Week", about.scale.axis_label)
+    courses = dataset.courses.between(curves["week"].min(), curves["week"].max())
+    in_control = (
+        (dataset.subjects["arm"] == about.control).to_numpy() if about.control else np.ones(len(courses), dtype=bool)
+    )
+    for axes, (group, curve) in zip(panels, curves.groupby("group"), strict=True):
+        members = dataset.positions(assigned[assigned["group"] == group])
+        drawn = members[np.unique(np.linspace(0, len(members) - 1, min(len(members), MOST_LINES)).astype(int))]
+        shown = courses.take(drawn)
+        lines = np.split(np.column_stack([shown.weeks, shown.scores]), shown.starts[1:])
+        dashes = ["-" if in_control[patient] else (0, (3, 2)) for patient in drawn] or "-"
+        axes.add_collection(LineCollection(lines, colors=MUTED, linewidths=0.35, alpha=0.45, linestyles=dashes))
+        axes.fill_between(
+            curve["week"], curve["low"], curve["high"], color=group_colour(group), alpha=0.35, lw=0, zorder=3
+        )
+        axes.plot(curve["week"], curve["score"], color=group_colour(group), lw=2.2, zorder=4)
+        axes.set_title(
+            f"{group}. {curve['label'].iloc[0]}\nn = {len(members):,} ({percent(len(members) / len(assigned))})"
+        )
+    panels[0].autoscale_view()
+    week_ticks(panels[0], curves["week"].max())
+    if not in_control.all():
+        styles = [Line2D([], [], color=MUTED, lw=0.7, ls=dashes) for dashes in ("-", (0, (3, 2)))]
+        others = dataset.subjects["arm"][~in_control].dropna().unique()
+        names = [str(about.control), others[0] if len(others) == 1 else "Other arms"]
+        figure.legend(styles, names, loc="lower right", ncols=2, borderaxespad=0.2)
+    return figure
+
+
+def latent_classes_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
+    """The paper's Figure 2. A latent class has the colour of the first mixture class of its kind."""
+    curves, mixture = tables["latent_curves"], tables["class_curves"].drop_duplicates("group")
+    if curves.empty:
+        return empty_figure("No latent class model could be chosen.", simulated)
+    colours = {kind: group_colour(group) for kind, group in mixture.groupby("kind")["group"].min().items()}
+    figure = new_figure(3.4, simulated)
+    axes, seen = figure.subplots(), dict.fromkeys(curves["kind"], 0)
+    for _, curve in curves.groupby("group"):
+        first = curve.iloc[0]
+        colour = colours.setdefault(first["kind"], group_colour(12 - len(colours) % 3 * 3))
+        marker = "osD^v<>PXph*"[seen[first["kind"]]]
+        seen[first["kind"]] += 1
+        name = f"{first['label']} (n = {first['n']:,})"
+        axes.plot(
+            curve["week"], curve["score"], marker=marker, ms=3.5, lw=1, color=colour, mec="white", mew=0.3, label=name
+        )
+    axes.set(xlabel="Week", ylabel=score_label, ylim=(min(0, curves["score"].min()), None))
+    week_ticks(axes, curves["week"].max())
+    axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
+    return figure
+
+
+def roc_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
+    """The paper's Figure 3, with every marker and a dot at its best cut-off."""
+    points, rules = tables["roc"], tables["prediction_rules"]
+    if points.empty:
+        return empty_figure("There are no prediction rules.", simulated)
+    rules = rules[
+        (rules["standard"] == "class") & (rules["join"] == "") & (rules["dataset"] == rules["dataset"].iloc[0])
+    ]
+    figure = new_figure(3.7, simulated)
+    weeks = sorted(points["week"].unique())
+    shades = dict(zip(weeks, ["#332288", "#AA4499", "#44AA99", "#999933", "#882255", "#555555"], strict=False))
+    targets = list(points.groupby("target", sort=False))
+    for axes, (target, of_target) in zip(figure.subplots(1, len(targets), squeeze=False).flat, targets, strict=True):
+        axes.plot([0, 1], [0, 1], color=FAINT, lw=0.7)
+        for rule in rules[rules["target"] == target].itertuples():
+            curve = of_target[(of_target["measure"] == rule.measure_1) & (of_target["week"] == rule.week_1)]
+            look = {
+                "color": shades[rule.week_1],
+                "lw": 1.1,
+                "ls": "-" if rule.measure_1 == "improvement" else (0, (3, 1.5)),
+            }
+            axes.plot(
+                1 - curve["specificity"], curve["sensitivity"], label=f"{rule.rule}; AUC {number(rule.auc)}", **look
+            )
+            axes.plot(
+                1 - rule.specificity, rule.sensitivity, "o", ms=4, color=look["color"], mec="white", mew=0.5, zorder=5
+            )
+        axes.set(title=TARGET_TITLES[target], xlabel="1 − specificity", ylabel="Sensitivity", aspect="equal")
+        axes.legend(loc="lower right", fontsize=6, frameon=True, framealpha=0.9, edgecolor="none")
+    return figure
+
+
+def by_arm_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
+    """Each arm's own classes over those of all patients."""
+    pooled, curves = tables["class_curves"], tables["model_curves"]
+    curves = curves[(curves["arm"] != "all") & (curves["classes"] == pooled["group"].nunique())]
+    if curves.empty:
+        return empty_figure("There are no refits by arm.", simulated)
+    arms = list(curves.groupby("arm", sort=False))
+    figure = new_figure(0.5 + 2.3 * math.ceil(len(arms) / 3), simulated)
+    panels = panel_grid(figure, len(arms), 3, "Week", score_label)
+    for axes, (arm, of_arm) in zip(panels, arms, strict=True):
+        for _, curve in pooled.groupby("group"):
+            axes.plot(curve["week"], curve["score"], color=INK, lw=0.6, ls=(0, (3, 2)))
+        for group, curve in of_arm.groupby("group"):
+            axes.plot(
+                curve["week"], curve["score"], color=group_colour(group), lw=1.8, label=percent(curve["share"].iloc[0])
+            )
+        axes.set_title(arm)
+        axes.legend(loc="lower left", ncols=math.ceil(of_arm["group"].nunique() / 4), handlelength=1)
+    panels[0].update_datalim([(0, 0)])
+    panels[0].autoscale_view()
+    week_ticks(panels[0], curves["week"].max())
+    figure.legend(
+        [Line2D([], [], color=INK, lw=0.6, ls=(0, (3, 2)))], ["All patients"], loc="lower right", borderaxespad=0.2
+    )
+    return figure

@@ -1,0 +1,96 @@
+"""The sentences that open the report's section, computed from the saved tables."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.exhibits import needed_to_treat
+from moodcourse.reporting.flow import flow_notes
+from moodcourse.reporting.formats import interval, listing, number, p_statement, percent
+
+Tables = Mapping[str, pd.DataFrame]
+LOW_ENTROPY = 0.6
+COVARIANCES = {"shared": "a shared covariance", "class": "a covariance per class"}
+
+
+def chosen_model(tables: Tables) -> Any:
+    return next(tables["models"].query("model == 'growth_mixture' and arm == 'all' and chosen").itertuples())
+
+
+def findings(tables: Tables, dataset: str, was_fixed: bool) -> Iterator[str]:
+    model, overall = chosen_model(tables), tables["shares"].query("arm == ''")
+    how = "The config fixes" if was_fixed else "BIC chooses"
+    if model.classes == 1:
+        yield f"{how} one class for the {model.n_subjects:,} patients of {dataset}, with {model.basis} curves."
+    else:
+        classes = listing([f"{row.label} ({percent(row.share)})" for row in overall.itertuples()])
+        yield (
+            f"{how} {model.classes} classes for the {model.n_subjects:,} patients of {dataset}, with {model.basis} "
+            f"curves and {COVARIANCES[model.covariance]}: {classes}."
+        )
+    if "likelihood_ratio" in tables:
+        tests = [
+            f"{row.null_classes} against {row.classes}, {p_statement(row.p_value)}"
+            for row in tables["likelihood_ratio"].itertuples()
+        ]
+        yield f"Bootstrap tests of the number of classes: {'; '.join(tests)}."
+    for row in tables["nnt"][tables["nnt"]["group"].isna()].dropna(subset="nnt").itertuples():
+        difference = interval(100 * row.difference, 100 * row.difference_low, 100 * row.difference_high, 0)
+        difference = number(100 * row.difference, 0) if pd.isna(row.difference_low) else difference
+        yield (
+            f"On {row.arm}, the share in a responder class differs from that on {row.control} by {difference} "
+            f"percentage points, a number needed to treat of {needed_to_treat(row)}."
+        )
+    for row in tables["latent_agreement"].dropna(subset="kappa").itertuples() if "latent_agreement" in tables else ():
+        yield (
+            f"{row.latent_classes:.0f} latent classes agree on fast, slow or no response for "
+            f"{percent(row.agreements / row.n)} of patients; "
+            f"kappa is {interval(row.kappa, row.kappa_low, row.kappa_high)}."
+        )
+    yield from _best_rules(tables["prediction_rules"], dataset)
+
+
+def _best_rules(rules: pd.DataFrame, dataset: str) -> Iterator[str]:
+    singles = rules[(rules["dataset"] == dataset) & (rules["join"] == "")]
+    for target, judged in singles[singles["standard"] == "class"].groupby("target", sort=False):
+        prefix = "oob_" if judged["oob_youden"].notna().all() else ""
+        best = judged.loc[judged[f"{prefix}youden"].idxmax()]
+        sentence = (
+            f"The best single rule for {'a fast' if target == 'fast' else 'any'} responder class is {best['rule']}: "
+            f"sensitivity {percent(best[f'{prefix}sensitivity'])} "
+            f"and specificity {percent(best[f'{prefix}specificity'])}"
+            f"{' out of bag' if prefix else ' on the patients who chose it'}"
+        )
+        observed = singles[
+            (singles["standard"] == "response") & (singles["target"] == target) & (singles["rule"] == best["rule"])
+        ]
+        for row in observed.dropna(subset="youden").itertuples():
+            sentence += f"; against observed response, {percent(row.sensitivity)} and {percent(row.specificity)}"
+        yield f"{sentence}."
+
+
+def notes(tables: Tables, prediction_weeks: list[float], bootstrap: Mapping[str, int]) -> Iterator[str]:
+    model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
+    if model.classes > 1:
+        yield "BIC and the bootstrap test compare with normal classes. One skewed population also gives several."
+    if model.note:
+        yield f"The chosen model: {model.note}."
+    if model.entropy < LOW_ENTROPY:
+        yield f"Entropy is {number(model.entropy)}: many patients cannot be placed in a class with confidence."
+    pooled = models.query("model == 'growth_mixture' and arm == 'all'")
+    if len(better := pooled[~pooled["eligible"] & (pooled["bic"] < model.bic)]):
+        yield f"Models with a lower BIC that were passed over for a fault: {len(better)}. See the table of models."
+    if model.classes == pooled["classes"].max() > pooled["classes"].min():
+        yield "The chosen number of classes is the largest that was tried. Add one to classes."
+    for (basis, note), _ in models[models["note"].str.startswith("skipped")].groupby(["basis", "note"], sort=False):
+        yield f"{'Latent classes' if basis == 'visit means' else f'The {basis} model'}: {note}."
+    if len(arms := models.query("arm != 'all' and chosen")):
+        counts = [f"{row.classes} on {row.arm}" for row in arms.itertuples()]
+        yield f"Refitted in each arm, the number of classes is {listing(counts)}."
+    if prediction_weeks and rules.empty:
+        yield "There are no prediction rules: the classes do not differ in kind, or too few were seen in those weeks."
+    elif unused := [f"{week:g}" for week in prediction_weeks if week not in set(rules["week_1"])]:
+        yield f"No rule uses week {listing(unused)}: too few were seen then, or it is not before the last visit."
+    yield from flow_notes(tables["flow"])
+    yield f"Resamples: {listing([f'{count:,} for {kind}'.replace('_', ' ') for kind, count in bootstrap.items()])}."

@@ -1,0 +1,62 @@
+"""The parametric bootstrap test of the chosen number of classes against one fewer and one more."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.fits import Fit
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.data.courses import Courses
+from moodcourse.seeds import stream
+from moodcourse.trajectory.mixed_model import starting_values
+from moodcourse.trajectory.mixture import Mixture
+from moodcourse.trajectory.starts import Search, best_of, climb
+
+STARTS = 8
+OBSERVED = -1
+
+
+def statistics(
+    nulls: Sequence[Fit], covariance: str, sample: Sample, seed: int, replicates: Iterable[int]
+) -> pd.DataFrame:
+    """Twice the gain from one more class than each null, in data drawn from it on the observed visits.
+
+    Replicate 0 also brings the statistic of the observed data. It comes from the very same search:
+    a wider one there than in the replicates would reject too often.
+    """
+    rows = []
+    for replicate in replicates:
+        for null in nulls:
+            purpose = f"likelihood ratio {null.classes}"
+            drawn = null.fitted.simulate(sample.courses, sample.columns, stream(seed, purpose, replicate))
+            for number, courses in [(OBSERVED, sample.courses)] * (replicate == 0) + [(replicate, drawn)]:
+                gain = _statistic(null.fitted, covariance == "class", sample, courses, seed, f"{purpose} {number}")
+                rows.append({"null_classes": null.classes, "replicate": number, "statistic": gain})
+    return pd.DataFrame(rows)
+
+
+def summarise(replicates: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for classes, test in replicates.groupby("null_classes"):
+        observed, drawn = (test["statistic"][(test["replicate"] == OBSERVED) == side] for side in (True, False))
+        # Statistics that are zero but for rounding tie, and a tie counts against rejection.
+        exceedances = int((drawn >= observed.iloc[0] - 1e-3).sum())
+        rows.append(
+            {"null_classes": classes, "classes": classes + 1, "statistic": observed.iloc[0], "replicates": len(drawn)}
+            | {"exceedances": exceedances, "p_value": (1 + exceedances) / (len(drawn) + 1)}
+        )
+    return pd.DataFrame(rows)
+
+
+def _statistic(
+    null: Mixture, own_covariances: bool, sample: Sample, courses: Courses, seed: int, purpose: str
+) -> float:
+    floor = null.structure.design(sample.courses).residual_floor
+    design = replace(null.structure.design(courses, sample.columns), residual_floor=floor)
+    one_class = climb(design, starting_values(design), "least squares").optimum
+    smaller = one_class if null.classes == 1 else climb(design, null.parameters, "truth").optimum
+    search = Search(design, one_class.parameters, smaller.parameters, own_covariances)
+    return max(
+        2 * (best_of(search.run(STARTS, seed, purpose, until_replicated=False)).optimum.loglik - smaller.loglik), 0.0
+    )

@@ -1,0 +1,88 @@
+"""The covariates that class shares depend on, coded as in the training data."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.arrays import Floats
+from moodcourse.data.cells import as_text, code_key
+from moodcourse.data.covariates import Coding
+from moodcourse.errors import Refusal, first_few
+
+MOST_TERMS = 100
+
+
+@dataclass(frozen=True)
+class Membership:
+    codings: tuple[Coding, ...]
+    control: str | None
+
+    @classmethod
+    def learn(cls, subjects: pd.DataFrame, names: Sequence[str], control: str | None) -> "Membership":
+        """From patients who have every value. A covariate that does not vary is left out."""
+        learnt = cls(tuple(Coding.learn(subjects[name]) for name in names if subjects[name].nunique() > 1), control)
+        if len(learnt.terms) > MOST_TERMS:
+            raise Refusal(f"membership has {len(learnt.terms)} terms, and the limit is {MOST_TERMS}. List fewer.")
+        return learnt
+
+    @property
+    def names(self) -> list[str]:
+        return [coding.name for coding in self.codings]
+
+    @property
+    def terms(self) -> list[str]:
+        return [
+            term
+            for coding in self.codings
+            for term in [f"{coding.name}: {level}" for level in coding.levels[1:]] or [f"{coding.name}, per SD"]
+        ]
+
+    def is_aliased(self, subjects: pd.DataFrame) -> bool:
+        rows = np.unique(self.columns(subjects), axis=0) if self.codings else np.zeros((1, 0))
+        return bool(np.linalg.matrix_rank(np.column_stack([np.ones(len(rows)), rows])) <= rows.shape[1])
+
+    def columns(self, subjects: pd.DataFrame) -> Floats:
+        return np.hstack([np.zeros((len(subjects), 0)), *(each.columns(subjects[each.name]) for each in self.codings)])
+
+    def translate(self, subjects: pd.DataFrame, control: str | None, dataset: str) -> pd.DataFrame:
+        """Another data set's values in the training data's spelling. Missing ones stay missing."""
+        translated = {}
+        for coding in self.codings:
+            if coding.name not in subjects:
+                raise Refusal(f"The model's class shares depend on {coding.name}, which '{dataset}' does not have.")
+            values = subjects[coding.name]
+            present = list(values.dropna().unique())
+            if not coding.levels:
+                translated[coding.name] = values.map({each: coding.parse(as_text(each)) for each in present})
+                continue
+            known = {code_key(level): level for level in coding.levels}
+            spelling = {each: known.get(code_key(as_text(each))) for each in present}
+            if coding.name == "arm":
+                spelling |= self._through_control(spelling, coding.levels, control)
+            if unknown := [as_text(each) for each, level in spelling.items() if level is None]:
+                raise Refusal(
+                    f"'{dataset}' has {coding.name} {first_few(unknown)}, but the model knows only "
+                    f"{first_few(coding.levels, 10)}. Spell them alike"
+                    + (", set control in both data sets," if coding.name == "arm" else "")
+                    + f" or take {coding.name} out of membership."
+                )
+            translated[coding.name] = values.map(spelling)
+        return subjects.assign(**translated)
+
+    def _through_control(self, arms: dict[str, Any], levels: Sequence[str], control: str | None) -> dict[str, str]:
+        """Control is control. The other arm is the other arm only where each study has just one."""
+        if control is None or self.control is None:
+            return {}
+        ours, theirs = [arm for arm in levels if arm != self.control], [arm for arm in arms if arm != control]
+        return {control: self.control} | ({theirs[0]: ours[0]} if len(ours) == len(theirs) == 1 else {})
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Membership":
+        codings = (Coding(**coding | {"levels": tuple(coding["levels"])}) for coding in stored["codings"])
+        return cls(tuple(codings), stored["control"])

@@ -1,0 +1,97 @@
+"""The report's section on one growth mixture analysis."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from moodcourse.analyses.growth_mixture import exhibits
+from moodcourse.analyses.growth_mixture.findings import Tables, findings, notes
+from moodcourse.analyses.growth_mixture.plausibility import published_rows
+from moodcourse.reporting import document
+from moodcourse.reporting.datasets import flow_table
+
+Figures = Mapping[str, str]
+_CLASSES = "Up to 120 patients of each class in grey, under its mean curve with a 95% band."
+
+
+def describe_analysis(
+    name: str, settings: Mapping[str, Any], published: Any, tables: Tables, figures: Figures
+) -> document.Section:
+    """`tables` and `figures` go by their file names. `published` is None unless the data are the built-in cohort."""
+    datasets, labels = settings["all_datasets"], tables["class_curves"].drop_duplicates("group")["label"].tolist()
+    shown = [
+        *_classes(datasets, labels, tables, figures),
+        *_prediction(datasets[0], tables, figures),
+        *_members(labels, tables),
+        *_checks(tables, figures),
+        exhibits.parameters(tables["estimates"]),
+        flow_table("Patients and visits analysed", tables["flow"]),
+    ]
+    if published:
+        shown.append(document.beside_published([published["paper"]], ["Figure"], published_rows(published, tables)))
+    return document.section(
+        f"Growth mixture: {name}",
+        f"analyses/{name}",
+        bool(tables["classes"]["simulated"].any()),
+        list(findings(tables, datasets[0], settings["chosen_classes"] is not None)),
+        list(notes(tables, settings["prediction_weeks"], settings["bootstrap"])),
+        shown,
+    )
+
+
+def _classes(datasets: list[str], labels: list[str], tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
+    yield document.figure(
+        "The chosen classes", f"{_CLASSES} (The paper's Figure 1.)", figures[f"classes_{datasets[0]}"]
+    )
+    for name in datasets[1:]:
+        yield document.figure(f"The frozen classes applied to {name}", _CLASSES, figures[f"classes_{name}"])
+    if len(labels) > 1:
+        yield exhibits.shares(tables["shares"])
+        if len(tables["nnt"]):
+            yield exhibits.contrasts(tables["nnt"])
+        yield exhibits.sizes(tables["classes"])
+    yield document.figure("Choosing the number of classes", "The table below names each fault.", figures["selection"])
+    yield exhibits.models(tables["models"].query("model == 'growth_mixture' and arm == 'all'"), "Growth mixtures")
+    if "likelihood_ratio" in tables:
+        yield exhibits.likelihood_ratio(tables["likelihood_ratio"])
+    if len(tables["variance_explained"]):
+        yield exhibits.variance_explained(tables["variance_explained"], len(labels))
+
+
+def _prediction(training: str, tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
+    if len(tables["prediction_rules"]):
+        caption = (
+            "Solid lines use the percent improvement and dashed ones the score. Dots mark the greatest Youden index."
+        )
+        yield document.figure("Telling the class early", f"{caption} (The paper's Figure 3.)", figures["roc"])
+    for key, rules in tables["prediction_rules"].groupby(["dataset", "standard"], sort=False):
+        yield exhibits.rules_against_class(rules) if key == (training, "class") else exhibits.rules_elsewhere(rules)
+
+
+def _members(labels: list[str], tables: Tables) -> Iterator[document.Exhibit]:
+    yield exhibits.comparison(
+        tables["baseline"], labels, "Baseline characteristics", "baseline", "(The paper's Table 5.)"
+    )
+    yield exhibits.course(tables["course"])
+    yield exhibits.withdrawals(tables["withdrawals"], labels)
+    if len(tables["adverse_events"]):
+        yield exhibits.comparison(tables["adverse_events"], labels, "Adverse events", "adverse_events", "")
+
+
+def _checks(tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
+    models = tables["models"]
+    if len(tables.get("latent_curves", ())):
+        caption = "A free mean for each class and visit, with no random effects. Colours follow the kind of response."
+        yield document.figure("Latent classes", f"{caption} (The paper's Figure 2.)", figures["latent_classes"])
+        yield exhibits.cross_classification(tables["cross_classification"])
+        yield exhibits.models(models.query("model == 'latent_classes'"), "Latent class models")
+    if len(by_arm := models.query("arm != 'all'")):
+        caption = "The chosen number of classes fitted within each arm, with their shares."
+        yield document.figure("Refits by arm", caption, figures["by_arm"])
+        yield exhibits.models(by_arm, "Models by arm")
+    caption = "Thicker lines are larger classes, and chosen models are in bold."
+    yield document.figure("Mean curves of every model", caption, figures["mean_curves"])
+    caption = (
+        "Each start's log-likelihood minus the best. A long run at 0 means that the optimum is found easily. "
+        "Crosses did not converge, or collapsed on to one score."
+    )
+    yield document.figure("Starts", caption, figures["starts"])

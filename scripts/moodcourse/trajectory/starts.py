@@ -1,0 +1,112 @@
+"""Search for a mixture's best optimum from many starts, keeping the outcome of each."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from moodcourse.arrays import Floats
+from moodcourse.seeds import stream
+from moodcourse.trajectory.design import Design
+from moodcourse.trajectory.identification import check_identified
+from moodcourse.trajectory.likelihood import Parameters
+from moodcourse.trajectory.mixed_model import starting_values
+from moodcourse.trajectory.optimise import Optimum, maximise
+
+SAME_LOGLIK = 0.01
+# While the best optimum has been reached only once, starts are added up to this multiple of those asked for.
+MOST_STARTS = 4
+# A class whose total variance at a visit is within this factor of the floor is a spike on one score.
+SPIKE = 1.1
+
+
+@dataclass(frozen=True)
+class Start:
+    kind: str
+    optimum: Optimum
+    spike: bool
+
+
+def best_of(starts: list[Start]) -> Start:
+    """The highest likelihood among converged fits that are no spike, or failing that among all."""
+    return max(starts, key=lambda start: (start.optimum.converged, not start.spike, start.optimum.loglik))
+
+
+def times_reached(starts: list[Start]) -> int:
+    best = best_of(starts).optimum.loglik
+    return sum(start.optimum.converged and abs(start.optimum.loglik - best) < SAME_LOGLIK for start in starts)
+
+
+def climb(design: Design, start: Parameters, kind: str) -> Start:
+    optimum = maximise(design, start)
+    data, found = design.patterns, optimum.parameters
+    least = (((data.random @ found.factors) ** 2).sum(axis=2) + found.residuals[data.residual_group]).min()
+    return Start(kind, optimum, bool(least < SPIKE * design.residual_floor))
+
+
+def fit_one_class(design: Design) -> Start:
+    """Raises Unidentified if the visits cannot identify the family of models."""
+    check_identified(design)
+    return climb(design, starting_values(design), "least squares")
+
+
+class Search:
+    """Starts for one class more than `fewer`, a fit of the same family. Start i is the same however many are run."""
+
+    def __init__(self, design: Design, one_class: Parameters, fewer: Parameters, own_covariances: bool) -> None:
+        self._design, self._one_class, self._fewer, self._own = design, one_class, fewer, own_covariances
+        self._spread = _spread_of_means(design, one_class)
+
+    def run(self, starts: int, seed: int, purpose: str, until_replicated: bool = True) -> list[Start]:
+        # Splitting a class into two equal halves keeps the likelihood, so it can never fall as classes are added.
+        done = [climb(self._design, self._split(0, np.zeros(len(self._spread))), "duplicate")]
+        most = MOST_STARTS * starts if until_replicated else starts
+        while len(done) <= starts or (len(done) <= most and times_reached(done) < 2):
+            done.append(self.start(len(done), seed, purpose))
+        return done
+
+    def start(self, number: int, seed: int, purpose: str) -> Start:
+        """Odd numbers split a class of the smaller fit, and even ones draw all the classes afresh."""
+        rng, classes = stream(seed, purpose, number), len(self._fewer.means) + 1
+        draws = rng.standard_normal((classes, self._spread.shape[1])) @ self._spread.T
+        if number % 2:
+            parent, share = number // 2 % (classes - 1), rng.choice([0.5, 0.2, 0.05])
+            return climb(self._design, self._split(parent, draws[0], share), "split")
+        one = self._one_class
+        factors = np.repeat(0.7 * one.factors, classes if self._own else 1, axis=0)
+        residuals = one.residuals if factors.size else (one.residuals + self._design.residual_floor) / 2
+        logits = np.zeros((classes - 1, one.logits.shape[1]))
+        return climb(
+            self._design, Parameters(one.means + 0.7 * draws, factors, self._off_floor(residuals), logits), "random"
+        )
+
+    def _split(self, parent: int, shift: Floats, share: float = 0.5) -> Parameters:
+        """The new class takes this share of its parent, and their pooled mean stays where it was."""
+        fewer = self._fewer
+        rows = [*range(len(fewer.means)), parent]
+        means, odds = fewer.means[rows], np.vstack([fewer.logits, np.zeros(fewer.logits.shape[1])])[rows]
+        means[[parent, -1]] += np.outer([-share, 1 - share], shift)
+        odds[[parent, -1], 0] += np.log([1 - share, share])
+        factors = fewer.factors[np.array(rows) % len(fewer.factors)] if self._own else fewer.factors
+        split = Parameters(means, factors, fewer.residuals, odds[:-1] - odds[-1])
+        if not shift.any():
+            return split
+        # A variance that is exactly on its boundary has no gradient, and would stay there.
+        factors = 0.85 * factors + 0.05 * np.sqrt(fewer.residuals.mean()) * np.eye(factors.shape[1])
+        return replace(split, factors=factors, residuals=self._off_floor(fewer.residuals))
+
+    def _off_floor(self, residuals: Floats) -> Floats:
+        return np.maximum(residuals, self._design.residual_floor + 0.1 * residuals.max())
+
+
+def _spread_of_means(design: Design, one_class: Parameters) -> Floats:
+    """A square root of how far patients' own mean coefficients lie from the population's."""
+    factor = one_class.factors[0]
+    if factor.size:
+        covariance = factor @ factor.T
+    else:
+        # Without random effects, suppose that scores at neighbouring visits go together.
+        data = design.patterns
+        sd = np.sqrt(one_class.residuals[data.residual_group[data.fixed.argmax(axis=0)]])
+        visits = np.arange(len(sd))
+        covariance = np.outer(sd, sd) * 0.8 ** np.abs(visits[:, None] - visits)
+    return np.linalg.cholesky(covariance + 0.02 * one_class.residuals.mean() * np.eye(len(covariance)))

@@ -1,0 +1,106 @@
+# Which files a growth mixture analysis has, given its config.
+
+MIXTURES = PROJECT.analyses_using("growth_mixture")
+MIXTURE = folder_of("growth_mixture")
+# The tables that each figure is drawn from.
+MIXTURE_DRAWINGS = {
+    "selection": ["models"],
+    "mean_curves": ["models", "model_curves"],
+    "starts": ["models", "starts"],
+    "latent_classes": ["latent_curves", "class_curves"],
+    "roc": ["roc", "prediction_rules"],
+    "by_arm": ["model_curves", "class_curves"],
+}
+LIKELIHOOD_RATIOS_PER_JOB = 25
+
+
+wildcard_constraints:
+    model="[^/]+",
+
+
+def growth_mixture_tables(name):
+    analysis = MIXTURES[name]
+    names = ["models", "model_curves", "starts", "classes", "flow", "estimates", "class_curves", "shares", "nnt"]
+    names += ["baseline", "course", "withdrawals", "adverse_events", "variance_explained", "roc", "prediction_rules"]
+    names += ["latent_curves", "cross_classification", "latent_agreement"] if analysis.latent_classes else []
+    names += ["likelihood_ratio"] if analysis.bootstrap.likelihood_ratio else []
+    return tables_of(name, names)
+
+
+def growth_mixture_figures(name, formats=FIGURE_FORMATS):
+    analysis = MIXTURES[name]
+    optional = {"latent_classes": analysis.latent_classes, "roc": analysis.prediction_weeks, "by_arm": analysis.by_arm}
+    names = [drawing for drawing in MIXTURE_DRAWINGS if optional.get(drawing, True)]
+    return figures_of(name, names + [f"classes_{dataset}" for dataset in analysis.all_datasets], formats)
+
+
+def fit_files(wildcards, models):
+    return [f"results/analyses/{wildcards.analysis}/work/fits/{model}.json" for model in models if model]
+
+
+def mixture_fits(latent):
+    """The latent class fits, the growth mixtures or, for None, both."""
+
+    def files(wildcards):
+        models = analysis_of(wildcards).models()
+        return fit_files(wildcards, [name for name in models if latent in (None, name.startswith("latent_"))])
+
+    return files
+
+
+def smaller_fit(wildcards):
+    return fit_files(wildcards, [analysis_of(wildcards).models()[wildcards.model]["smaller"]])
+
+
+def null_fits(wildcards):
+    return smaller_fit(wildcards) + fit_files(wildcards, [wildcards.model])
+
+
+def one_model(*names):
+    def values(wildcards):
+        model = analysis_of(wildcards).models()[wildcards.model]
+        return model | {"seed": PROJECT.seed} | keys("membership", "min_visits", *names)(wildcards)
+
+    return values
+
+
+def chosen_model(wildcards):
+    return Path(checkpoints.choose_mixture.get(analysis=wildcards.analysis).output.name).read_text()
+
+
+def chosen_by_arm(wildcards):
+    folder = f"results/analyses/{wildcards.analysis}/work/by_arm"
+    return [f"{folder}/{chosen_model(wildcards)}.json"] if analysis_of(wildcards).by_arm else []
+
+
+def chosen_likelihood_ratios(wildcards):
+    folder, count = f"likelihood_ratio/{chosen_model(wildcards)}", analysis_of(wildcards).bootstrap.likelihood_ratio
+    return resample_batches(wildcards, folder, count, LIKELIHOOD_RATIOS_PER_JOB)
+
+
+def rule_resamples(wildcards):
+    analysis = analysis_of(wildcards)
+    return resample_batches(wildcards, "rules", analysis.bootstrap.cutoffs if analysis.prediction_weeks else 0)
+
+
+def resamples_for(kind):
+    return lambda wildcards: {"resamples": getattr(analysis_of(wildcards).bootstrap, kind)}
+
+
+def class_characteristics(wildcards):
+    analysis = analysis_of(wildcards)
+    later = [analysis.withdrawal, *analysis.adverse_events]
+    baseline = [name for name in PROJECT.sources[analysis.dataset].covariates if name not in later]
+    return {"baseline": baseline} | keys("withdrawal", "adverse_events")(wildcards)
+
+
+def mixture_description(wildcards):
+    cohort = PROJECT.cohorts.get(analysis_of(wildcards).dataset)
+    described = keys("all_datasets", "chosen_classes", "prediction_weeks", "bootstrap")(wildcards)
+    return described | {"cohort": cohort and cohort.simulate}
+
+
+for name in MIXTURES:
+    TARGETS["models"] += [f"results/analyses/{name}/model.json"]
+    TARGETS["tables"] += growth_mixture_tables(name) + [f"results/analyses/{name}/patients/assignments.csv"]
+    TARGETS["figures"] += growth_mixture_figures(name)
