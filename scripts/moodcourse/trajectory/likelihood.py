@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.trajectory import kernels
@@ -31,13 +30,16 @@ class Likelihood:
     """The vector holds β, the triangles of L, s with residual = floor + s², and the logits.
 
     None of them is bounded, and a variance on its boundary is an ordinary smooth maximum.
+    With `diagonal`, the random effects are independent and the vector holds just the diagonal of L.
     """
 
-    def __init__(self, design: Design, like: Parameters, reml: bool = False) -> None:
+    def __init__(self, design: Design, like: Parameters, reml: bool = False, diagonal: bool = False) -> None:
         if reml and len(like.means) > 1:
             raise ValueError("REML is defined for one class only.")
         self.design, self._like, self._reml = design, like, reml
-        self._triangle = np.flatnonzero(np.tril(np.ones_like(like.factors)))
+        q = like.factors.shape[1]
+        self._free = np.eye(q) if diagonal else np.tri(q)
+        self._triangle = np.flatnonzero(np.broadcast_to(self._free, like.factors.shape))
         self._ends = np.cumsum([like.means.size, len(self._triangle), like.residuals.size]).tolist()
         self._posterior = np.ones((design.n_patients, len(like.means)))
         self._certain = np.zeros((0, like.means.shape[1]))
@@ -59,19 +61,12 @@ class Likelihood:
             root = np.linalg.cholesky(kernels.information(data, data.fixed, factors, residuals))
             uncertainty = np.ascontiguousarray(np.linalg.inv(root))
             restriction = len(root) / 2 * np.log(2 * np.pi) - np.log(np.diag(root)).sum()
-        log_prior = log_priors(strata, logits)
-        value, by_mean, by_covariance, by_residual, by_prior = kernels.log_likelihood(
-            data, means, factors, residuals, log_prior, uncertainty, self._posterior
+        log_prior = kernels.log_priors(strata, logits)
+        found = kernels.log_likelihood(data, means, factors, residuals, log_prior, uncertainty, self._posterior)
+        excess = vector[self._ends[1] : self._ends[2]]
+        return found[0] + restriction, kernels.chain_rule(
+            *found[1:], factors, self._triangle, excess, strata, log_prior
         )
-        gradient = [
-            by_mean.ravel(),
-            2 * (by_covariance @ factors).ravel()[self._triangle],
-            2 * by_residual * vector[self._ends[1] : self._ends[2]],
-        ]
-        if logits.size:
-            surplus = by_prior - np.exp(log_prior) * by_prior.sum(axis=1, keepdims=True)
-            gradient.append((surplus.T[:-1] @ strata).ravel())
-        return value + restriction, np.concatenate(gradient)
 
     def class_probabilities(self, parameters: Parameters) -> Floats:
         self(self.pack(parameters))
@@ -80,17 +75,17 @@ class Likelihood:
     def preconditioner(self, parameters: Parameters) -> Floats:
         """A matrix S such that, near these parameters, the log-likelihood at S x falls like |x|² / 2."""
         data = self.design.patterns
-        classes, (covariances, q, _) = len(parameters.means), parameters.factors.shape
+        classes, covariances = len(parameters.means), len(parameters.factors)
         typical = (parameters.factors[:1].copy(), parameters.residuals.copy())
-        for_means = _inverse_root(kernels.information(data, data.fixed, *typical) / classes)
-        for_columns = _inverse_root(kernels.information(data, data.random, *typical) / covariances)
-        rows, columns = np.tril_indices(q)
+        for_means = inverse_root(kernels.information(data, data.fixed, *typical) / classes)
+        for_columns = inverse_root(kernels.information(data, data.random, *typical) / covariances)
+        rows, columns = np.nonzero(self._free)
         for_triangle = for_columns[rows[:, None], rows] * (columns[:, None] == columns)
         visits = np.bincount(data.residual_group, self.design.row_patients)
         strata = self.design.strata
         members = np.bincount(data.stratum)
-        for_logits = _inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
-        return block_diag(
+        for_logits = inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
+        return _block_diagonal(
             *[for_means] * classes,
             *[for_triangle] * covariances,
             np.diag(np.sqrt(parameters.residuals / visits)),
@@ -109,15 +104,15 @@ class Likelihood:
         )
 
 
-def log_priors(membership: Floats, logits: Floats) -> Floats:
-    """Log class probabilities for each row of a membership design. The last class is the reference."""
-    odds = np.zeros((len(membership), len(logits) + 1))
-    if len(logits):
-        odds[:, :-1] = membership @ logits.T
-        odds -= np.logaddexp.reduce(odds, axis=1, keepdims=True)
-    return odds
+def _block_diagonal(*blocks: Floats) -> Floats:
+    """SciPy's takes as long as ten evaluations of the likelihood."""
+    ends = np.cumsum([len(block) for block in blocks])
+    matrix = np.zeros((ends[-1], ends[-1]))
+    for block, end in zip(blocks, ends.tolist(), strict=True):
+        matrix[end - len(block) : end, end - len(block) : end] = block
+    return matrix
 
 
-def _inverse_root(information: Floats) -> Floats:
+def inverse_root(information: Floats) -> Floats:
     """Lower-triangular S with S S' the inverse of the matrix."""
     return np.linalg.inv(np.linalg.cholesky(information[::-1, ::-1])).T[::-1, ::-1]

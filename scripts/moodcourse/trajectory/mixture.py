@@ -7,7 +7,8 @@ import numpy as np
 
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.courses import Courses
-from moodcourse.trajectory.likelihood import Likelihood, Parameters, log_priors
+from moodcourse.trajectory.kernels import log_priors
+from moodcourse.trajectory.likelihood import Likelihood, Parameters
 from moodcourse.trajectory.structure import Structure
 
 
@@ -32,7 +33,8 @@ class Mixture:
 
     def priors(self, membership: Floats) -> Floats:
         """Each patient's class probabilities before any score is seen."""
-        return np.exp(log_priors(np.column_stack([np.ones(len(membership)), membership]), self.parameters.logits))
+        design = np.column_stack([np.ones(len(membership)), membership])
+        return np.exp(log_priors(np.ascontiguousarray(design), self.parameters.logits.copy()))
 
     def probabilities(self, courses: Courses, membership: Floats) -> Floats:
         """Each patient's class probabilities given their scores."""
