@@ -35,8 +35,9 @@ def classes_figure(dataset: Dataset, assigned: pd.DataFrame, curves: pd.DataFram
         lines = np.split(np.column_stack([shown.weeks, shown.scores]), shown.starts[1:])
         dashes = ["-" if in_control[patient] else (0, (3, 2)) for patient in drawn] or "-"
         axes.add_collection(LineCollection(lines, colors=MUTED, linewidths=0.35, alpha=0.45, linestyles=dashes))
+        band = curve[["low", "high"]].clip(about.scale.minimum, about.scale.maximum)
         axes.fill_between(
-            curve["week"], curve["low"], curve["high"], color=group_colour(group), alpha=0.35, lw=0, zorder=3
+            curve["week"], band["low"], band["high"], color=group_colour(group), alpha=0.35, lw=0, zorder=3
         )
         axes.plot(curve["week"], curve["score"], color=group_colour(group), lw=2.2, zorder=4)
         axes.set_title(

@@ -39,8 +39,9 @@ def findings(tables: Tables, dataset: str, was_fixed: bool) -> Iterator[str]:
         difference = interval(100 * row.difference, 100 * row.difference_low, 100 * row.difference_high, 0)
         difference = number(100 * row.difference, 0) if pd.isna(row.difference_low) else difference
         yield (
-            f"On {row.arm}, the share in a responder class differs from that on {row.control} by {difference} "
-            f"percentage points, a number needed to treat of {needed_to_treat(row)}."
+            f"In arm {row.arm}, the share in a responder class differs from that in arm {row.control} by {difference} "
+            "percentage points"
+            + (f", a number needed to treat of {needed_to_treat(row)}." if pd.notna(row.nnt_low) else ".")
         )
     for row in tables["latent_agreement"].dropna(subset="kappa").itertuples() if "latent_agreement" in tables else ():
         yield (
@@ -70,7 +71,9 @@ def _best_rules(rules: pd.DataFrame, dataset: str) -> Iterator[str]:
         yield f"{sentence}."
 
 
-def notes(tables: Tables, prediction_weeks: list[float], bootstrap: Mapping[str, int]) -> Iterator[str]:
+def notes(
+    tables: Tables, was_fixed: bool, prediction_weeks: list[float], bootstrap: Mapping[str, int]
+) -> Iterator[str]:
     model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
     if model.classes > 1:
         yield "BIC and the bootstrap test compare with normal classes. One skewed population also gives several."
@@ -79,14 +82,15 @@ def notes(tables: Tables, prediction_weeks: list[float], bootstrap: Mapping[str,
     if model.entropy < LOW_ENTROPY:
         yield f"Entropy is {number(model.entropy)}: many patients cannot be placed in a class with confidence."
     pooled = models.query("model == 'growth_mixture' and arm == 'all'")
-    if len(better := pooled[~pooled["eligible"] & (pooled["bic"] < model.bic)]):
+    if not was_fixed and len(better := pooled[~pooled["eligible"] & (pooled["bic"] < model.bic)]):
         yield f"Models with a lower BIC that were passed over for a fault: {len(better)}. See the table of models."
-    if model.classes == pooled["classes"].max() > pooled["classes"].min():
+    if not was_fixed and model.classes == pooled["classes"].max() > pooled["classes"].min():
         yield "The chosen number of classes is the largest that was tried. Add one to classes."
-    for (basis, note), _ in models[models["note"].str.startswith("skipped")].groupby(["basis", "note"], sort=False):
-        yield f"{'Latent classes' if basis == 'visit means' else f'The {basis} model'}: {note}."
+    skipped = models[models["note"].str.startswith("skipped") & (models["arm"] == "all")]
+    for (basis, note), classes in skipped.groupby(["basis", "note"], sort=False)["classes"].min().items():
+        yield f"The {'latent class' if basis == 'visit means' else basis} model, from K = {classes} up, was {note}."
     if len(arms := models.query("arm != 'all' and chosen")):
-        counts = [f"{row.classes} on {row.arm}" for row in arms.itertuples()]
+        counts = [f"{row.classes} in arm {row.arm}" for row in arms.itertuples()]
         yield f"Refitted in each arm, the number of classes is {listing(counts)}."
     if prediction_weeks and rules.empty:
         yield "There are no prediction rules: the classes do not differ in kind, or too few were seen in those weeks."

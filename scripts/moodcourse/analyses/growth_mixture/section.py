@@ -28,12 +28,13 @@ def describe_analysis(
     ]
     if published:
         shown.append(document.beside_published([published["paper"]], ["Figure"], published_rows(published, tables)))
+    was_fixed = settings["chosen_classes"] is not None
     return document.section(
         f"Growth mixture: {name}",
         f"analyses/{name}",
         bool(tables["classes"]["simulated"].any()),
-        list(findings(tables, datasets[0], settings["chosen_classes"] is not None)),
-        list(notes(tables, settings["prediction_weeks"], settings["bootstrap"])),
+        list(findings(tables, datasets[0], was_fixed)),
+        list(notes(tables, was_fixed, settings["prediction_weeks"], settings["bootstrap"])),
         shown,
     )
 
