@@ -1,0 +1,1 @@
+"""The one penalised path solver, its cross-validation, and the mixed logistic refit."""

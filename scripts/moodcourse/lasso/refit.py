@@ -1,0 +1,108 @@
+"""The unpenalised logistic model with a random intercept, by Laplace's approximation. It does not import numba."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from moodcourse.arrays import Flags, Floats
+from moodcourse.lasso.design import Design, gram
+from moodcourse.lasso.families import Logistic
+from moodcourse.lasso.fits import MixedLogistic
+from moodcourse.lasso.problem import Binomial, Problem, checked_rows
+from moodcourse.lasso.random_intercept import RandomIntercept
+
+# The prior standard deviation of a separated term's log odds ratio: between its two values, or else over 2 SD.
+PRIOR_SCALE = 2.5
+
+
+@dataclass(frozen=True)
+class _Optimum:
+    solution: Floats
+    information: Floats
+    loglik: float
+    runaway: Flags
+    """Terms that were still moving when the likelihood had stopped rising."""
+    converged: bool
+
+
+def fit_mixed_logistic(
+    x: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, weights: ArrayLike | None = None
+) -> MixedLogistic:
+    """Fit `y ~ x + (1 | groups)`. With no groups, one group or no variance between them, this is ordinary logistic.
+
+    `x` has no intercept and may have no columns. Of aliased terms, the later ones are dropped. Weights are frequencies.
+    """
+    rows = checked_rows(Problem(x, Binomial(y), weights, groups=groups))
+    design = Design.of(rows)
+    used = _independent(gram(design.x, rows.weights / rows.weights.sum()))
+    two_valued = ((rows.x == rows.x.min(axis=0)) | (rows.x == rows.x.max(axis=0))).all(axis=0)
+    span = np.where(two_valued, np.ptp(rows.x, axis=0) / design.scale, 2)
+    prior, held = np.append(0, (span / PRIOR_SCALE) ** 2), np.zeros(len(used), dtype=bool)
+    while True:
+        family = RandomIntercept(rows, rows.weights[None], 1e-7) if rows.labels else Logistic(rows, rows.weights[None])
+        optimum = _maximise(family, design.x[:, used], (prior * held)[used])
+        runaway = np.flatnonzero(used)[1:][optimum.runaway[1:]]
+        if held[runaway].all():
+            break
+        held[runaway] = True
+
+    solution, errors = np.zeros(len(used)), np.full(len(used), np.nan)
+    covariance = np.linalg.inv(optimum.information)
+    solution[used], errors[used] = optimum.solution, np.sqrt(covariance.diagonal())
+    intercept, coefficients = design.original(solution)
+    origin = np.append(1, -design.centre / design.scale)[used]
+    return MixedLogistic(
+        intercept=intercept,
+        coefficients=coefficients,
+        variance=float(family.variance[0]),
+        groups=rows.labels,
+        group_effects=family.group_effects[0],
+        intercept_error=float(np.sqrt(origin @ covariance @ origin)),
+        standard_errors=errors[1:] / design.scale,
+        aliased=~used[1:],
+        separated=held[1:],
+        loglik=optimum.loglik,
+        converged=optimum.converged,
+    )
+
+
+def _independent(correlation: Floats) -> Flags:
+    """The columns that are no combination of earlier ones."""
+    left, used = correlation.copy(), np.zeros(len(correlation), dtype=bool)
+    for j in range(len(left)):
+        if left[j, j] > 1e-9:
+            used[j] = True
+            left[j:, j:] -= np.outer(left[j:, j], left[j, j:] / left[j, j])
+    return used
+
+
+def _maximise(family: Logistic, x: Floats, prior: Floats) -> _Optimum:
+    """Newton's method with step halving. `prior` holds each coefficient's prior precision."""
+
+    def evaluate(solution: Floats) -> tuple[Floats, float, Floats]:
+        eta = (x @ solution)[None]
+        score = family.residuals(eta)[0] @ x - prior * solution
+        cost = family.integration_cost(eta) if isinstance(family, RandomIntercept) else 0
+        return eta[0], -family.deviance(eta) / 2 - cost, score
+
+    solution = np.append(family.start(), np.zeros(x.shape[1] - 1))
+    eta, loglik, score = evaluate(solution)
+    unit = float(family.weights.mean())
+    for _ in range(100):
+        information = gram(x, family.curvature(eta, 0)) - gram(family.absorbed(eta, 0, x)) + np.diag(prior)
+        information += 1e-14 * information.diagonal().max() * np.eye(len(prior))
+        step = np.linalg.solve(information, score)
+        if converged := bool(step @ score < 1e-9 * unit):
+            break
+        reached = loglik - prior @ solution**2 / 2
+        for halvings in range(30):
+            trial = solution + step / 2**halvings
+            eta, loglik, score = evaluate(trial)
+            if loglik - prior @ trial**2 / 2 > reached - 1e-8 * unit:
+                break
+        solution = trial
+    # At a finite optimum the last step is tiny. Under separation it still moves some logit by about 1.
+    reach = np.abs(step) * np.abs(x).max(axis=0)
+    runaway = (reach > 1e-3 * reach.max()) & (np.abs(x @ step).max() > 0.05)
+    return _Optimum(solution, information, loglik, runaway, converged)
