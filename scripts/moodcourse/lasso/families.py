@@ -11,14 +11,14 @@ from scipy.special import xlogy
 from moodcourse.arrays import Floats, Integers
 from moodcourse.lasso.problem import Rows
 
-# Keeps exponentials, their squares and their sums inside single precision.
-LARGEST_ETA = 36.0
+# By the size of a float: keeps exponentials, their squares and their sums finite.
+LARGEST_ETA = {4: 36.0, 8: 300.0}
 # As in glmnet, a held-out probability counts as no nearer to 0 or 1 than 1e-5.
 LARGEST_HELD_OUT_LOGIT = float(np.log(1e5 - 1))
 
 
 def bounded_exp(eta: Floats) -> Floats:
-    clipped = np.clip(eta, -LARGEST_ETA, LARGEST_ETA)
+    clipped = eta.clip(-LARGEST_ETA[eta.itemsize], LARGEST_ETA[eta.itemsize])
     return np.exp(clipped, out=clipped)
 
 
@@ -39,6 +39,10 @@ class Family(ABC):
     @abstractmethod
     def residuals(self, eta: Floats) -> Floats:
         """The derivative of each fit's log-likelihood by eta."""
+
+    def with_effects(self, eta: Floats) -> Floats:
+        """eta plus the group effects. The methods below take this."""
+        return eta
 
     @abstractmethod
     def curvature(self, eta: Floats, fit: int) -> Floats:
@@ -72,7 +76,7 @@ class RowWise(Family):
 
     def held_out(self, eta: Floats, fold: Integers) -> Floats:
         own = eta.ravel()[(fold + 1) * len(fold) + np.arange(len(fold))]
-        return np.bincount(fold, self.rows.weights * self.row_deviance(own, held_out=True))
+        return np.bincount(fold, self.rows.weights * self.row_deviance(own, held_out=True)).astype(float)
 
 
 class Logistic(RowWise):
@@ -91,7 +95,7 @@ class Logistic(RowWise):
 
     def row_deviance(self, eta: Floats, held_out: bool = False) -> Floats:
         if held_out:
-            eta = np.clip(eta, -LARGEST_HELD_OUT_LOGIT, LARGEST_HELD_OUT_LOGIT)
+            eta = eta.clip(-LARGEST_HELD_OUT_LOGIT, LARGEST_HELD_OUT_LOGIT)
         return 2 * np.log(1 + bounded_exp((1 - 2 * self.y) * eta))
 
     def has_levelled(self, explained: list[float]) -> bool:
@@ -136,22 +140,27 @@ class Breslow(Family):
     def start(self) -> float:
         return -float(np.average(self.rows.offset, weights=self.rows.weights))
 
+    @staticmethod
+    def _risk(eta: Floats) -> Floats:
+        # Only ratios within a risk set matter, so a small sample's eta can range beyond single precision.
+        return bounded_exp(eta.astype(float))
+
     def _at_risk(self, values: Floats) -> Floats:
         """Sums over each risk set, along the last axis."""
-        return np.add.reduceat(values, self.starts, axis=-1)[..., ::-1].cumsum(axis=-1, dtype=float)[..., ::-1]
+        return np.add.reduceat(values, self.starts, axis=-1)[..., ::-1].cumsum(axis=-1)[..., ::-1]
 
     def _expected(self, risk: Floats, deaths: Floats) -> Floats:
         hazard = np.divide(deaths, self._at_risk(risk), out=np.zeros_like(deaths), where=deaths > 0)
-        return risk * np.repeat(hazard.cumsum(axis=-1).astype(risk.dtype), self.lengths, axis=-1)
+        return (risk * np.repeat(hazard.cumsum(axis=-1), self.lengths, axis=-1)).astype(self.weights.dtype)
 
     def residuals(self, eta: Floats) -> Floats:
-        return self.events - self._expected(self.weights * bounded_exp(eta), self.deaths)
+        return self.events - self._expected(self.weights * self._risk(eta), self.deaths)
 
     def curvature(self, eta: Floats, fit: int) -> Floats:
-        return self._expected(self.weights[fit] * bounded_exp(eta), self.deaths[fit])
+        return self._expected(self.weights[fit] * self._risk(eta), self.deaths[fit])
 
     def absorbed(self, eta: Floats, fit: int, x: Floats) -> Floats:
-        risk, used = self.weights[fit] * bounded_exp(eta), self.deaths[fit] > 0
+        risk, used = self.weights[fit] * self._risk(eta), self.deaths[fit] > 0
         means = self._at_risk(x.T * risk)[:, used] / self._at_risk(risk)[used]
         return (means * np.sqrt(self.deaths[fit, used])).T
 
@@ -161,11 +170,11 @@ class Breslow(Family):
         return 2 * (by_time.sum(axis=1) - (self.events[fits, died] * eta[:, died].astype(float)).sum(axis=1))
 
     def deviance(self, eta: Floats) -> float:
-        return float(self._deviances(eta[:1], bounded_exp(eta[:1]), slice(1))[0])
+        return float(self._deviances(eta[:1], self._risk(eta[:1]), slice(1))[0])
 
     def held_out(self, eta: Floats, fold: Integers) -> Floats:
         # A fold's own risk sets are too small, so it is scored by what it adds to the other folds' deviance.
-        risk = bounded_exp(eta[1:])
+        risk = self._risk(eta[1:])
         return self._deviances(eta[1:], risk, slice(1)) - self._deviances(eta[1:], risk, slice(1, None))
 
     def has_levelled(self, explained: list[float]) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from moodcourse.arrays import Integers
+from moodcourse.arrays import Floats, Integers
 from moodcourse.errors import Refusal
 from moodcourse.seeds import stream
 
@@ -31,7 +31,7 @@ def draw_folds(
     return folds
 
 
-def _place_clusters(shares: np.ndarray, count: int, rng: np.random.Generator) -> Integers:
+def _place_clusters(shares: Floats, count: int, rng: np.random.Generator) -> Integers:
     """Give each cluster to the fold that so far holds least of the strata in it."""
     held, folds = np.zeros((count, shares.shape[1])), np.empty(len(shares), dtype=np.int64)
     # Large clusters go first, as they are hardest to balance; the jitter lets the seed matter when all sizes differ.

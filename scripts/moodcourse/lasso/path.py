@@ -49,7 +49,7 @@ def cross_validate(
     solver, sizes = Solver(problem, rows, fold, tolerance), np.bincount(fold, rows.weights)
     fits, deviance, error = [], [], []
     for fit in _walk(solver, penalties):
-        by_fold = solver.family.held_out(solver.eta, fold) / sizes
+        by_fold = solver.family.held_out(solver.family.with_effects(solver.eta), fold) / sizes
         fits.append(fit)
         deviance.append(float(by_fold @ sizes / sizes.sum()))
         error.append(float(np.sqrt((by_fold - deviance[-1]) ** 2 @ sizes / sizes.sum() / (len(sizes) - 1))))
@@ -78,7 +78,7 @@ def _walk(solver: Solver, given: ArrayLike | None) -> Iterator[LassoFit]:
     for penalty in penalties.tolist():
         converged = solver.solve(penalty)
         intercept, coefficients = solver.design.original(solver.point[0])
-        deviance = family.deviance(solver.eta)
+        deviance = family.deviance(family.with_effects(solver.eta))
         yield LassoFit(
             intercept=intercept if family.has_intercept else 0.0,
             coefficients=coefficients,

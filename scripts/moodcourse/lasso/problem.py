@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from moodcourse.arrays import Floats, Integers
@@ -105,6 +106,8 @@ def checked_rows(problem: Problem) -> Rows:
         names = np.asarray(problem.groups).astype(str)
         if not isinstance(outcome, Binomial) or names.shape != (n,):
             raise ValueError("A random intercept needs a binomial outcome and one group for each row.")
+        if missing := pd.isna(np.asarray(problem.groups)).sum():
+            raise Refusal(f"The trial is missing in {missing} rows. Fill it in or leave them out.")
         labels, group[kept] = np.unique(names[kept], return_inverse=True)
     kept = kept[np.lexsort((time[kept], group[kept]))]
     several = tuple(labels.tolist()) if len(labels) > 1 else ()

@@ -6,7 +6,7 @@ With u the groups' modes, s the variance and S a group's sum of w μ (1 − μ),
 
 import numpy as np
 
-from moodcourse.arrays import Floats, Integers
+from moodcourse.arrays import Floats
 from moodcourse.lasso.families import Logistic, bounded_exp
 from moodcourse.lasso.problem import Rows
 
@@ -29,19 +29,20 @@ class RandomIntercept(Logistic):
     def _spread(self, values: Floats) -> Floats:
         return np.repeat(values.astype(self.weights.dtype), self.lengths, axis=-1)
 
-    def _update_variance(self, pull: Floats, information: Floats, skew: Floats) -> None:
+    def _best_variance(self, pull: Floats, information: Floats, skew: Floats) -> Floats:
         """Fisher scoring, with each group's likelihood replaced by its quadratic approximation."""
-        for _ in range(3):
-            variance = self.variance[:, None]
+        variance = self.variance[:, None]
+        for _ in range(2):
             kept = 1 / (1 + variance * information)
-            slope = pull * kept
-            score = (slope**2 - information * kept - variance * kept**2 * skew * slope).sum(axis=1)
-            step = score / ((information * kept) ** 2).sum(axis=1)
-            self.variance = np.clip(self.variance + step, 0, np.minimum(2 * self.variance + 1, LARGEST_VARIANCE))
+            slope, precision = pull * kept, information * kept
+            score = (slope**2 - precision - variance * kept**2 * skew * slope).sum(axis=1, keepdims=True)
+            step = score / np.maximum((precision**2).sum(axis=1, keepdims=True), 1e-30)
+            variance = (variance + step).clip(0, np.minimum(2 * variance + 1, LARGEST_VARIANCE))
+        return variance[:, 0]
 
     def residuals(self, eta: Floats) -> Floats:
-        for _ in range(50):
-            odds = bounded_exp(eta + self._spread(self.group_effects))
+        for count in range(100):
+            odds = bounded_exp(self.with_effects(eta))
             failure = 1 / (1 + odds)
             mean = odds * failure
             residuals = self.weights * (self.y - mean)
@@ -49,10 +50,12 @@ class RandomIntercept(Logistic):
             third = second * (failure - mean)
             information, skew = self._sums(second), self._sums(third)
             pull = self._sums(residuals) + information * self.group_effects
-            self._update_variance(pull, information, skew)
+            # Full steps can circle for ever when groups are tiny or nearly separated.
+            pace = 1 if count < 8 else 0.3
+            self.variance += pace * (self._best_variance(pull, information, skew) - self.variance)
             spread = self.variance[:, None] / (1 + self.variance[:, None] * information)
             move = np.clip(spread * pull - self.group_effects, -1, 1)
-            self.group_effects = self.group_effects + move
+            self.group_effects = self.group_effects + pace * move
             if np.abs(move).max() < self.accuracy:
                 break
         # The last move is allowed for to first order; the other terms are the slope of the log-determinant.
@@ -60,20 +63,14 @@ class RandomIntercept(Logistic):
         residuals -= third * self._spread(spread / 2)
         return residuals
 
-    def curvature(self, eta: Floats, fit: int) -> Floats:
-        return super().curvature(eta + self._spread(self.group_effects[0]), fit)
+    def with_effects(self, eta: Floats) -> Floats:
+        return eta + self._spread(self.group_effects)
 
     def absorbed(self, eta: Floats, fit: int, x: Floats) -> Floats:
         second, variance = self.curvature(eta, fit), self.variance[fit]
         runs = map(slice, self.starts, self.starts + self.lengths)
         totals = np.array([second[run] @ x[run] for run in runs])
         return totals * np.sqrt(variance / (1 + variance * self._sums(second)))[:, None]
-
-    def deviance(self, eta: Floats) -> float:
-        return super().deviance(eta[:1] + self._spread(self.group_effects[:1]))
-
-    def held_out(self, eta: Floats, fold: Integers) -> Floats:
-        return super().held_out(eta + self._spread(self.group_effects), fold)
 
     def integration_cost(self, eta: Floats) -> float:
         """What the first fit's log-likelihood loses to the group effects' prior and uncertainty."""

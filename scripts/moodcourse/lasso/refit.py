@@ -10,7 +10,7 @@ from moodcourse.lasso.design import Design, gram
 from moodcourse.lasso.families import Logistic
 from moodcourse.lasso.fits import MixedLogistic
 from moodcourse.lasso.problem import Binomial, Problem, checked_rows
-from moodcourse.lasso.random_intercept import RandomIntercept
+from moodcourse.lasso.random_intercept import LARGEST_VARIANCE, RandomIntercept
 
 # The prior standard deviation of a separated term's log odds ratio: between its two values, or else over 2 SD.
 PRIOR_SCALE = 2.5
@@ -39,13 +39,21 @@ def fit_mixed_logistic(
     two_valued = ((rows.x == rows.x.min(axis=0)) | (rows.x == rows.x.max(axis=0))).all(axis=0)
     span = np.where(two_valued, np.ptp(rows.x, axis=0) / design.scale, 2)
     prior, held = np.append(0, (span / PRIOR_SCALE) ** 2), np.zeros(len(used), dtype=bool)
+    columns, family = design.x[:, used], Logistic(rows, rows.weights[None])
+    # Separation is sought without the groups, where the likelihood is concave.
     while True:
-        family = RandomIntercept(rows, rows.weights[None], 1e-7) if rows.labels else Logistic(rows, rows.weights[None])
-        optimum = _maximise(family, design.x[:, used], (prior * held)[used])
+        optimum = _maximise(family, columns, (prior * held)[used])
         runaway = np.flatnonzero(used)[1:][optimum.runaway[1:]]
         if held[runaway].all():
             break
         held[runaway] = True
+    if rows.labels:
+        family = RandomIntercept(rows, rows.weights[None], 1e-7)
+        optimum = _maximise(family, columns, (prior * held)[used], optimum.solution)
+        if not optimum.converged or family.variance[0] > LARGEST_VARIANCE / 2:
+            # The terms and the groups separate the outcome between them.
+            held, family = used, RandomIntercept(rows, rows.weights[None], 1e-7)
+            optimum = _maximise(family, columns, prior[used])
 
     solution, errors = np.zeros(len(used)), np.full(len(used), np.nan)
     covariance = np.linalg.inv(optimum.information)
@@ -77,16 +85,17 @@ def _independent(correlation: Floats) -> Flags:
     return used
 
 
-def _maximise(family: Logistic, x: Floats, prior: Floats) -> _Optimum:
+def _maximise(family: Logistic, x: Floats, prior: Floats, start: Floats | None = None) -> _Optimum:
     """Newton's method with step halving. `prior` holds each coefficient's prior precision."""
 
     def evaluate(solution: Floats) -> tuple[Floats, float, Floats]:
         eta = (x @ solution)[None]
         score = family.residuals(eta)[0] @ x - prior * solution
+        eta = family.with_effects(eta)
         cost = family.integration_cost(eta) if isinstance(family, RandomIntercept) else 0
         return eta[0], -family.deviance(eta) / 2 - cost, score
 
-    solution = np.append(family.start(), np.zeros(x.shape[1] - 1))
+    solution = np.append(family.start(), np.zeros(x.shape[1] - 1)) if start is None else start
     eta, loglik, score = evaluate(solution)
     unit = float(family.weights.mean())
     for _ in range(100):

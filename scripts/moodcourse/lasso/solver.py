@@ -17,7 +17,7 @@ from moodcourse.lasso.random_intercept import RandomIntercept
 SINGLE_PRECISION_LIMIT = 1e-8
 # The root mean square change in the linear predictor after which the information is computed again.
 DRIFT = 0.3
-MOST_STEPS = 200
+MOST_STEPS = 100
 
 
 def _family(problem: Problem, rows: Rows, weights: Floats, tolerance: float) -> Family:
@@ -25,21 +25,24 @@ def _family(problem: Problem, rows: Rows, weights: Floats, tolerance: float) -> 
         return Breslow(rows, weights)
     if isinstance(problem.outcome, Poisson):
         return LogLinear(rows, weights)
-    return RandomIntercept(rows, weights, 10 * np.sqrt(tolerance)) if rows.labels else Logistic(rows, weights)
+    if rows.labels:
+        return RandomIntercept(rows, weights, accuracy=float(np.clip(1e4 * tolerance, 1e-10, 0.01)))
+    return Logistic(rows, weights)
 
 
 class Solver:
     """Fit 0 has all rows, and fit k + 1 leaves out fold k. It starts at the model with no penalised term."""
 
     def __init__(self, problem: Problem, rows: Rows, fold: Integers | None, tolerance: float) -> None:
-        precision = np.float32 if tolerance >= SINGLE_PRECISION_LIMIT else np.float64
+        precision: type[np.floating] = np.float32 if tolerance >= SINGLE_PRECISION_LIMIT else np.float64
         self.members = [] if fold is None else [np.flatnonzero(fold == k) for k in range(fold.max() + 1)]
         weights = np.tile(rows.weights, (1 + len(self.members), 1))
         for k, members in enumerate(self.members):
             weights[k + 1, members] = 0
         self.design = Design.of(rows, precision)
+        self.by_term = np.ascontiguousarray(self.design.x.T)
         self.family = _family(problem, rows, weights.astype(precision), tolerance)
-        self.offset = rows.offset.astype(precision)
+        self.offset: Floats = rows.offset.astype(precision)
         self.ridge = max(30 * float(np.finfo(precision).eps), 1e-11)
         self._set_penalty_scale(problem, weights)
 
@@ -57,8 +60,8 @@ class Solver:
         else:
             self.offset += self.family.start()
         self._move_to(self.state.solution.copy())
-        self.anchor = np.full(self.eta.shape, np.inf, precision)
-        self.anchor_weights = np.ones_like(self.anchor) / self.anchor.shape[1]
+        self.anchor: Floats = np.full(self.eta.shape, np.inf, precision)
+        self.anchor_weights = np.ones_like(self.anchor) / len(rows.y)
         self.null_deviance = self.family.deviance(self.eta)
         # The cap is for large counts, whose deviance dwarfs their sampling error.
         self.small = tolerance * max(min(self.null_deviance, 5 * float(rows.weights.sum())), 1e-3 * rows.weights.min())
@@ -89,11 +92,14 @@ class Solver:
 
     def _move_to(self, point: Floats) -> None:
         self.point = point
-        self.eta = point.astype(self.offset.dtype) @ self.design.x.T
+        in_use = point.any(axis=0)
+        # Copying the terms in use pays only while they are few.
+        terms = in_use if in_use.mean() < 0.6 else slice(None)
+        self.eta = point[:, terms].astype(self.offset.dtype) @ self.by_term[terms]
         self.eta += self.offset
 
     def _score(self) -> Floats:
-        return (self.family.residuals(self.eta) @ self.design.x).astype(float)
+        return np.ascontiguousarray((self.by_term @ self.family.residuals(self.eta).T).T, dtype=float)
 
     def _store(self, fit: int, eta: Floats, curvature: Floats, crossed: Floats) -> None:
         information = self.state.information[fit]
@@ -105,25 +111,26 @@ class Solver:
         self.state.factored[fit] = False
         self.anchor[fit], self.anchor_weights[fit] = eta, curvature / curvature.sum()
 
-    def _drift(self) -> Floats:
-        change = self.eta - self.anchor
+    def _drift(self, eta: Floats) -> Floats:
+        change = eta - self.anchor
         return np.sqrt(np.einsum("ij,ij,ij->i", change, change, self.anchor_weights))
 
     def _refresh(self, struggling: Flags) -> None:
-        x, drift = self.design.x, self._drift()
+        x, eta = self.design.x, self.family.with_effects(self.eta)
+        drift = self._drift(eta)
         if self.members and self.family.has_intercept and drift[0] > DRIFT:
             # At the first fit's eta, one pass over the folds gives the information of every fit.
-            curvature = self.family.curvature(self.eta[0], 0)
+            curvature = self.family.curvature(eta[0], 0)
             blocks = [gram(x[members], curvature[members]) for members in self.members]
             whole = np.sum(blocks, axis=0, dtype=float)
             for fit, block in enumerate([np.zeros(1), *blocks]):
-                self._store(fit, self.eta[0], self.family.curvature(self.eta[0], fit), whole - block)
-            drift = self._drift()
+                self._store(fit, eta[0], self.family.curvature(eta[0], fit), whole - block)
+            drift = self._drift(eta)
         # A fold has some slack, so that the shared pass usually comes first.
         limit = np.append(DRIFT, np.full(len(self.members), 2 * DRIFT))
         for fit in np.flatnonzero(struggling | (drift > limit)).tolist():
-            curvature = self.family.curvature(self.eta[fit], fit)
-            self._store(fit, self.eta[fit], curvature, gram(x, curvature))
+            curvature = self.family.curvature(eta[fit], fit)
+            self._store(fit, eta[fit], curvature, gram(x, curvature))
 
     def _converge(self, penalty: Floats, small: float) -> bool:
         fits = range(len(penalty))
@@ -141,7 +148,7 @@ class Solver:
             step, share, previous = self.point - start, np.ones(len(penalty)), score
             # By convexity a step descends if the slope along it has not turned. A short one may turn a little.
             allowed = np.where(np.abs(self.eta - before).max(axis=1) < 1, 1.5, 1) * decrement
-            for _ in range(60):
+            for _ in range(30):
                 score = self._score()
                 overshot = moving & ~(((previous - score) * step).sum(axis=1) <= allowed)
                 if not overshot.any():
