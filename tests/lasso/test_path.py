@@ -86,6 +86,17 @@ def test_stopping_early_shortens_the_path_and_keeps_the_choice(seed):
     assert_array_equal(short.fit.coefficients, whole.fit.coefficients)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_stopping_early_waits_for_a_second_dip(seed):
+    rng = np.random.default_rng(seed)
+    x, folds = rng.normal(size=(1000, 50)), np.arange(1000) % 5
+    y = rng.binomial(1, expit(2 * x[:, 1]))
+    x[:, 1] = x[:, 0] + 0.01 * x[:, 1]
+    whole, short = (cross_validate(Problem(x, Binomial(y)), folds, 0.1 * 0.85 ** np.arange(60), s) for s in (0, 1))
+    assert whole.deviance[25] > whole.deviance[0] + whole.standard_error[0]
+    assert short.best == whole.best > 25
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_whole_weights_are_repeated_rows(family):
     problem = awkward_problem(family, 5, 120, 3)

@@ -18,7 +18,8 @@ PATIENCE = 10
 
 def lasso_path(problem: Problem, penalties: ArrayLike | None = None, tolerance: float = TOLERANCE) -> LassoPath:
     """The fit at each penalty, from the largest down. The default penalties are glmnet's."""
-    return LassoPath(tuple(_walk(Solver(problem, checked_rows(problem), None, tolerance), penalties)))
+    solver = Solver(problem, checked_rows(problem), None, tolerance)
+    return LassoPath(tuple(_walk(solver, _sequence(solver, penalties), may_end=penalties is None)))
 
 
 def lasso_at(problem: Problem, penalty: float, tolerance: float = TOLERANCE) -> LassoFit:
@@ -35,8 +36,8 @@ def cross_validate(
 ) -> CrossValidation:
     """The path of all rows, and its held-out deviance. `folds` holds one label per row: see `folds.draw_folds`.
 
-    With `stop_early`, the path ends once the deviance is 10 penalties past its least value, more than a standard
-    error above it, and still rising. That skips the largest models, which take most of the time.
+    With `stop_early`, the path ends once the deviance is clearly past its least value and no second dip is foreseen.
+    That skips the largest models, which take most of the time.
     """
     rows = checked_rows(problem)
     if np.shape(folds) != np.shape(problem.x)[:1]:
@@ -48,13 +49,16 @@ def cross_validate(
         require_information(problem.outcome, rows.y[fold != k], " once one cross-validation fold is left out")
     solver, sizes = Solver(problem, rows, fold, tolerance), np.bincount(fold, rows.weights)
     fits, deviance, error = [], [], []
-    for fit in _walk(solver, penalties):
+    sequence = _sequence(solver, penalties)
+    for fit in _walk(solver, sequence, may_end=penalties is None):
         by_fold = solver.family.held_out(solver.family.with_effects(solver.eta), fold) / sizes
         fits.append(fit)
         deviance.append(float(by_fold @ sizes / sizes.sum()))
         error.append(float(np.sqrt((by_fold - deviance[-1]) ** 2 @ sizes / sizes.sum() / (len(sizes) - 1))))
         if stop_early and _is_past_minimum(deviance, error):
-            break
+            if not _may_dip_again(solver, fits[int(np.argmin(deviance))], fit, sequence[len(fits) :]):
+                break
+            stop_early = False
     return CrossValidation(LassoPath(tuple(fits)), np.array(deviance), np.array(error))
 
 
@@ -64,16 +68,27 @@ def _is_past_minimum(deviance: list[float], error: list[float]) -> bool:
     return far and bool((np.diff(deviance[-4:]) > 0).all())
 
 
-def _default_penalties(solver: Solver) -> Floats:
-    people, terms = solver.family.rows.x.shape
-    largest = solver.largest_penalty()
-    return largest * np.geomspace(1, 1e-2 if people < terms else 1e-4, PATH_LENGTH if largest else 1)
+def _may_dip_again(solver: Solver, best: LassoFit, last: LassoFit, remaining: Floats) -> bool:
+    """Whether AIC is foreseen to fall back half way to its value at the best fit.
+
+    Near twins with opposed effects enter late, and can lower the deviance long after it has begun to rise.
+    """
+    cost = 2 * solver.family.rows.weights.mean()
+    halfway = np.mean([fit.deviance + cost * len(fit.selected) for fit in (best, last)])
+    return any(last.deviance - fall + cost * terms < halfway for fall, terms in solver.foresee(remaining[2::3]))
 
 
-def _walk(solver: Solver, given: ArrayLike | None) -> Iterator[LassoFit]:
-    penalties = _default_penalties(solver) if given is None else np.unique(np.asarray(given, dtype=float))[::-1]
+def _sequence(solver: Solver, given: ArrayLike | None) -> Floats:
+    if given is None:
+        (people, terms), largest = solver.family.rows.x.shape, solver.largest_penalty()
+        return largest * np.geomspace(1, 1e-2 if people < terms else 1e-4, PATH_LENGTH if largest else 1)
+    penalties = np.unique(np.asarray(given, dtype=float))[::-1]
     if not (len(penalties) and np.isfinite(penalties).all() and penalties[-1] >= 0):
         raise ValueError("Penalties must be finite numbers, 0 or more.")
+    return penalties
+
+
+def _walk(solver: Solver, penalties: Floats, may_end: bool) -> Iterator[LassoFit]:
     family, explained = solver.family, []
     for penalty in penalties.tolist():
         converged = solver.solve(penalty)
@@ -90,6 +105,9 @@ def _walk(solver: Solver, given: ArrayLike | None) -> Iterator[LassoFit]:
             converged=converged,
         )
         explained.append(1 - deviance / solver.null_deviance if solver.null_deviance > 0 else 1.0)
-        may_end = given is None and len(explained) >= 5
-        if may_end and (explained[-1] > family.most_explained or family.has_levelled(explained)):
+        if (
+            may_end
+            and len(explained) >= 5
+            and (explained[-1] > family.most_explained or family.has_levelled(explained))
+        ):
             return

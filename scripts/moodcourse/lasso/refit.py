@@ -95,7 +95,7 @@ def _maximise(family: Logistic, x: Floats, prior: Floats, start: Floats | None =
         cost = family.integration_cost(eta) if isinstance(family, RandomIntercept) else 0
         return eta[0], -family.deviance(eta) / 2 - cost, score
 
-    solution = np.append(family.start(), np.zeros(x.shape[1] - 1)) if start is None else start
+    solution: Floats = np.append(family.start(), np.zeros(x.shape[1] - 1)) if start is None else start
     eta, loglik, score = evaluate(solution)
     unit = float(family.weights.mean())
     for _ in range(100):

@@ -4,6 +4,8 @@ One matrix product gives every fit's gradient. The information only shapes the s
 it is reused until the fit has drifted from where it was computed.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from moodcourse.arrays import Flags, Floats, Integers
@@ -162,6 +164,15 @@ class Solver:
         """The least penalty that keeps every penalised term out of the first fit. Ask before solving."""
         free = (self.unit_penalty[0] > 0) & (self.barred[0] == 0)
         return float(np.max(np.abs(self._score()[0, free]) / self.unit_penalty[0, free], initial=0))
+
+    def foresee(self, penalties: Floats) -> Iterator[tuple[float, int]]:
+        """The first fit's fall in deviance and its number of terms at later penalties, by its quadratic model."""
+        state = Quadratics(*(array[:1].copy() for array in self.state))
+        point, score, negligible = self.point[0], self._score()[0], self.small * 1e-4
+        for penalty in penalties:
+            bounds = penalty * self.unit_penalty[0] + self.barred[0]
+            curved = minimise(state, 0, point, score, bounds, negligible, self.ridge)
+            yield float(2 * score @ (state.solution[0] - point) - curved), np.count_nonzero(state.solution[0, 1:])
 
     def solve(self, penalty: float) -> bool:
         """Move every fit to the next, smaller penalty, and say whether all converged."""
