@@ -89,13 +89,13 @@ def _maximise(family: Logistic, x: Floats, prior: Floats, start: Floats | None =
     """Newton's method with step halving. `prior` holds each coefficient's prior precision."""
 
     def evaluate(solution: Floats) -> tuple[Floats, float, Floats]:
-        eta = (x @ solution)[None]
+        eta: Floats = (x @ solution)[None]
         score = family.residuals(eta)[0] @ x - prior * solution
         eta = family.with_effects(eta)
         cost = family.integration_cost(eta) if isinstance(family, RandomIntercept) else 0
         return eta[0], -family.deviance(eta) / 2 - cost, score
 
-    solution: Floats = np.append(family.start(), np.zeros(x.shape[1] - 1)) if start is None else start
+    solution = np.append(family.start(), np.zeros(x.shape[1] - 1)) if start is None else start
     eta, loglik, score = evaluate(solution)
     unit = float(family.weights.mean())
     for _ in range(100):

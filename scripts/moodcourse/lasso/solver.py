@@ -167,12 +167,12 @@ class Solver:
 
     def foresee(self, penalties: Floats) -> Iterator[tuple[float, int]]:
         """The first fit's fall in deviance and its number of terms at later penalties, by its quadratic model."""
-        state = Quadratics(*(array[:1].copy() for array in self.state))
+        state = Quadratics._make(array[:1].copy() for array in self.state)
         point, score, negligible = self.point[0], self._score()[0], self.small * 1e-4
         for penalty in penalties:
             bounds = penalty * self.unit_penalty[0] + self.barred[0]
             curved = minimise(state, 0, point, score, bounds, negligible, self.ridge)
-            yield float(2 * score @ (state.solution[0] - point) - curved), np.count_nonzero(state.solution[0, 1:])
+            yield float(2 * score @ (state.solution[0] - point) - curved), len(np.flatnonzero(state.solution[0, 1:]))
 
     def solve(self, penalty: float) -> bool:
         """Move every fit to the next, smaller penalty, and say whether all converged."""
