@@ -6,7 +6,7 @@ from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from moodcourse.config.files import FileConfig, RelapseConfig, VisitsConfig
 from moodcourse.config.section import Section, Several, Text
-from moodcourse.data.scales import CUSTOM, SCALES, Scale
+from moodcourse.data.scales import CUSTOM, ITEM_MAXIMA, SCALES, Scale
 from moodcourse.errors import suggestion
 
 RESERVED_COLUMNS = ("trial", "subject", "arm")
@@ -65,6 +65,22 @@ class DatasetConfig(Section):
         return Scale(CUSTOM, self.scale.min, self.scale.max, self.scale.remission)
 
     @property
+    def item_maxima(self) -> tuple[float, ...]:
+        """The highest score of each item once it starts at 0."""
+        items, given, scale = self.visits.items, self.visits.item_max, self.rating_scale
+        standard = ITEM_MAXIMA.get(scale.name, ())
+        if items and standard and len(items) != len(standard):
+            raise ValueError(f"{scale.name} has {len(standard)} items, but visits.items lists {len(items)}.")
+        codes = given if isinstance(given, dict) else dict.fromkeys(items, given)
+        if not standard and len(codes) < len(items):
+            raise ValueError("give the highest code of every item of your own scale, with the key visits.item_max.")
+        if any(code <= self.visits.items_from for code in codes.values()):
+            raise ValueError("visits.item_max must be above items_from.")
+        return tuple(
+            codes[name] - self.visits.items_from if name in codes else standard[at] for at, name in enumerate(items)
+        )
+
+    @property
     def files(self) -> dict[str, FileConfig]:
         named = {"visits": self.visits, "subjects": self.subjects, "relapse": self.relapse}
         return {role: file for role, file in named.items() if file is not None}
@@ -91,4 +107,5 @@ class DatasetConfig(Section):
         for name in self.covariates:
             if name in RESERVED_COLUMNS:
                 raise ValueError(f"'{name}' cannot be a covariate. Give that column to the key {name}.")
+        _ = self.item_maxima
         return self

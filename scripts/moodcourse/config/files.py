@@ -4,9 +4,10 @@ import codecs
 import re
 from typing import Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from moodcourse.config.section import Section, Several, Text
+from moodcourse.errors import suggestion
 
 TimeUnit = Literal["days", "weeks", "months", "years", "study_day"]
 
@@ -54,11 +55,21 @@ class VisitsConfig(TimedFileConfig):
     time_values: dict[Text, float] = {}
     """Times of the visit codes, like `{4: 1, 5: 2}`. Leave out when the column holds times."""
     score: Text | None = None
-    """Column of total scores. Give one of `score`, `change` and `wide`."""
+    """Column of total scores. Give one of `score`, `change`, `items` and `wide`, or `score` with `items`."""
     change: Text | None = None
     """Column of score minus baseline. Needs `baseline`."""
     wide: dict[Text, float] = {}
     """For a file with one row per patient: the time of each score column, like `{bdi.pre: 0, bdi.2m: 2}`."""
+    items: list[Text] = []
+    """Columns of the scale's items, in its published order. The score is their total."""
+    items_from: int = 0
+    """The lowest code of an item: 1 for items coded from 1."""
+    item_max: float | dict[Text, float] = {}
+    """The highest code of every item, or of some, like `{HAMD16: 3}`. Default: the named scale's own."""
+    reversed: Several[Text] = []
+    """Those items on which a higher code is better."""
+    prorate: int = Field(0, ge=0)
+    """A total is scaled up from the answered items if at most this many are missing."""
     baseline: Text | None = None
     """Column of baseline scores, when the baseline is a column and not a row."""
     duplicates: Literal["refuse", "first", "last", "mean"] = "refuse"
@@ -70,8 +81,8 @@ class VisitsConfig(TimedFileConfig):
 
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
-        if sum(map(bool, (self.score, self.change, self.wide))) != 1:
-            raise ValueError("give exactly one of score, change and wide.")
+        if sum(map(bool, (self.score or self.items, self.change, self.wide))) != 1:
+            raise ValueError("give exactly one of score, change and wide, or give items.")
         if self.wide and (self.time or self.time_values):
             raise ValueError("wide already gives the times. Remove time and time_values.")
         if len(set(self.wide.values())) < len(self.wide):
@@ -81,6 +92,19 @@ class VisitsConfig(TimedFileConfig):
         if self.change and not self.baseline:
             raise ValueError("change needs the column of baseline scores. Name it with the key baseline.")
         _ = self.unit
+        return self
+
+    @model_validator(mode="after")
+    def _items_are_listed(self) -> Self:
+        if len(set(self.items)) < len(self.items):
+            raise ValueError("an item is listed twice under items.")
+        for name in [*self.reversed, *(self.item_max if isinstance(self.item_max, dict) else ())]:
+            if name not in self.items:
+                raise ValueError(f"'{name}' is not listed under items. {suggestion(name, self.items)}")
+        if not self.items and (self.items_from or self.item_max or self.prorate):
+            raise ValueError("items_from, item_max and prorate need the key items.")
+        if self.prorate and self.prorate >= len(self.items):
+            raise ValueError("prorate is the most items that may be missing, so it must be below their number.")
         return self
 
 

@@ -24,13 +24,15 @@ class Description:
     schedule: tuple[float, ...] = ()
     window: float = 1.0
     simulated: bool = False
+    items: tuple[str, ...] = ()
+    """The item columns of the visits: item_1 to item_n, each from 0 with higher worse."""
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     description: Description
     visits: pd.DataFrame
-    """trial, subject, week, score; in the order of `subjects`, then by week."""
+    """trial, subject, week, score, then any items; in the order of `subjects`, then by week."""
     subjects: pd.DataFrame
     """trial, subject, then arm and covariates; sorted by trial and ID in natural order."""
     relapse: pd.DataFrame | None = None
@@ -58,7 +60,8 @@ class Dataset:
         """Read a data set, given its folder or any file in it."""
         folder = Path(path) if Path(path).is_dir() else Path(path).parent
         stored = json.loads((folder / "dataset.json").read_text())
-        description = Description(**stored | {"scale": Scale(**stored["scale"]), "schedule": tuple(stored["schedule"])})
+        tuples = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
+        description = Description(**stored | tuples | {"scale": Scale(**stored["scale"])})
         relapse = pd.read_parquet(folder / "relapse.parquet")
         return cls(
             description,

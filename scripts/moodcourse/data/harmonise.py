@@ -10,6 +10,7 @@ from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import FileConfig
 from moodcourse.data.dataset import KEY, Dataset, Description
 from moodcourse.data.flow import Flow
+from moodcourse.data.items import item_names
 from moodcourse.data.patients import attribute_columns, find_patients, read_attributes, read_keys, sorted_patients
 from moodcourse.data.relapse import read_relapse, relapse_columns
 from moodcourse.data.source import Source
@@ -40,7 +41,7 @@ def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[
         flow.record("subjects", "rows", "used", len(register.rows))
         patient = _match_to_register(scores, patients, config.subjects, config)
 
-    visits = read_visits(scores, patient, config.visits, config.rating_scale)
+    visits = read_visits(scores, patient, config)
     if visits.empty:
         raise Refusal(f"{scores.path} has no row with both a time and a score. Check the columns in the config.")
     scored = pd.Index(visits["patient"].unique())
@@ -54,9 +55,8 @@ def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[
     if config.relapse:
         outcomes = open_file("relapse", config.relapse, relapse_columns(config.relapse))
         relapse = with_keys(read_relapse(outcomes, patients, scored, config.relapse, config))
-    description = Description(
-        name, config.rating_scale, control, tuple(sorted(config.schedule)), config.window, config.simulated
-    )
+    schedule, items = tuple(sorted(config.schedule)), item_names(len(config.visits.items))
+    description = Description(name, config.rating_scale, control, schedule, config.window, config.simulated, items)
     subjects = patients.join(attributes).loc[scored].reset_index(drop=True)
     return Dataset(description, with_keys(visits), subjects, relapse), flow.table()
 

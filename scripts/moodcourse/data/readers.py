@@ -14,7 +14,11 @@ HEADER_SEARCH_ROWS = 50
 
 
 def read_columns(
-    path: str, required: Mapping[str, str], optional: Iterable[str] = (), encoding: str | None = None
+    path: str,
+    required: Mapping[str, str],
+    optional: Iterable[str] = (),
+    encoding: str | None = None,
+    every_column: bool = False,
 ) -> pd.DataFrame:
     """Columns come back under the names asked for. `required` maps each to the config key that names it.
 
@@ -25,7 +29,7 @@ def read_columns(
     if suffix not in _READERS:
         raise Refusal(f"{path}: cannot read '{suffix}' files. Save it as one of {', '.join(_READERS)}.")
     try:
-        return _READERS[suffix](path, required, list(optional), encoding)
+        return _READERS[suffix](path, required, list(optional), encoding, every_column)
     except UnicodeError:
         raise Refusal(
             f"{path} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or set this file's encoding "
@@ -44,7 +48,9 @@ def _positions(name: str, header: Sequence[str]) -> list[int]:
     return exact or [position for position, found in enumerate(header) if _fold(found) == _fold(name)]
 
 
-def _locate(path: str, header: Sequence[str], required: Mapping[str, str], optional: Sequence[str]) -> dict[str, int]:
+def _locate(
+    path: str, header: Sequence[str], required: Mapping[str, str], optional: Sequence[str], every_column: bool
+) -> dict[str, int]:
     located = {}
     for name in [*required, *optional]:
         positions = _positions(name, header)
@@ -55,6 +61,10 @@ def _locate(path: str, header: Sequence[str], required: Mapping[str, str], optio
         elif name in required:
             hint = suggestion(name, (found.strip() for found in header if found.strip()))
             raise Refusal(f"{path} has no column '{name}', which the config gives as {required[name]}. {hint}")
+    if every_column:
+        taken = set(located.values())
+        others = [found.strip() for at, found in enumerate(header) if found.strip() and at not in taken]
+        located |= _locate(path, header, {}, others, False)
     return located
 
 
@@ -74,7 +84,7 @@ def _find_header(path: str, required: Mapping[str, str], encoding: str) -> tuple
 
 
 def _read_delimited(
-    path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None
+    path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None, every_column: bool
 ) -> pd.DataFrame:
     import pyarrow as pa
     from pyarrow import csv as arrow_csv
@@ -84,7 +94,7 @@ def _read_delimited(
         delimiter, header_line, header = _find_header(path, required, encoding)
     except csv.Error as error:
         raise Refusal(f"{path} is not a delimited text file: {error}.") from None
-    located = _locate(path, header, required, optional)
+    located = _locate(path, header, required, optional, every_column)
     blank_lines, ragged = [], []
 
     def on_wrong_width(row: arrow_csv.InvalidRow) -> str:
@@ -126,13 +136,15 @@ def _read_delimited(
     return frame
 
 
-def _read_sas(path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None) -> pd.DataFrame:
+def _read_sas(
+    path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None, every_column: bool
+) -> pd.DataFrame:
     import pyreadstat
 
     read = pyreadstat.read_xport if path.lower().endswith(".xpt") else pyreadstat.read_sas7bdat
     try:
         header = read(path, metadataonly=True, encoding=encoding)[1].column_names
-        located = {name: header[at] for name, at in _locate(path, header, required, optional).items()}
+        located = {name: header[at] for name, at in _locate(path, header, required, optional, every_column).items()}
         cells, _ = read(path, usecols=list(located.values()), encoding=encoding)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise Refusal(f"{path} cannot be read as a SAS file: {error}.") from None

@@ -29,3 +29,11 @@ SCALES = {
     "qids16": Scale("QIDS-16", 0, 27, 5),
     "bdi2": Scale("BDI-II", 0, 63, None),
 }
+# The highest score of each item, in the published order. The lowest is 0.
+ITEM_MAXIMA = {
+    "HAMD-17": (4, 4, 4, 2, 2, 2, 4, 4, 4, 4, 4, 2, 2, 2, 4, 2, 2),
+    "MADRS": (6,) * 10,
+    "PHQ-9": (3,) * 9,
+    "QIDS-16": (3,) * 16,
+    "BDI-II": (3,) * 21,
+}

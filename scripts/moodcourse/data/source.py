@@ -19,11 +19,18 @@ class Source:
     """Rows are dropped only through `exclude`, so the flow table accounts for all of them."""
 
     def __init__(
-        self, role: str, config: FileConfig, columns: Mapping[str, str], flow: Flow, optional: Iterable[str] = ()
+        self,
+        role: str,
+        config: FileConfig,
+        columns: Mapping[str, str],
+        flow: Flow,
+        optional: Iterable[str] = (),
+        every_column: bool = False,
     ) -> None:
+        """`columns` maps each required column to the config key that names it."""
         self.role, self.path, self.flow = role, config.path, flow
         filters = dict.fromkeys(config.where, f"{role}.where") | dict.fromkeys(config.missing, f"{role}.missing")
-        raw = read_columns(config.path, filters | dict(columns), optional, config.encoding)
+        raw = read_columns(config.path, filters | dict(columns), optional, config.encoding, every_column)
         self._delimiter = raw.attrs.get("delimiter")
         self._cells = pd.DataFrame({name: _clean(raw[name], config.missing.get(name, [])) for name in raw})
         flow.record(role, "rows", "read", len(raw))
@@ -36,6 +43,11 @@ class Source:
     @property
     def rows(self) -> pd.Index:
         return self._cells.index
+
+    @property
+    def columns(self) -> list[str]:
+        """Those asked for, as they were spelt; with `every_column`, the others too, as the file spells them."""
+        return list(self._cells.columns)
 
     def has(self, column: str) -> bool:
         return column in self._cells

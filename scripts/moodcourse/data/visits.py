@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import VisitsConfig
 from moodcourse.data.cells import MISSING_NUMBERS, code_key
+from moodcourse.data.items import item_names, read_items
 from moodcourse.data.patients import one_per_patient
 from moodcourse.data.scales import Scale
 from moodcourse.data.source import Source, to_weeks
@@ -16,7 +18,7 @@ VISIT = ["patient", "week"]
 def visit_columns(config: VisitsConfig) -> dict[str, str]:
     named = {getattr(config, key): f"visits.{key}" for key in ("time", "score", "change", "baseline")}
     named.pop(None, None)
-    return named | dict.fromkeys(config.wide, "visits.wide")
+    return named | dict.fromkeys(config.wide, "visits.wide") | dict.fromkeys(config.items, "visits.items")
 
 
 def exclude_imputed(source: Source, config: VisitsConfig) -> None:
@@ -25,8 +27,10 @@ def exclude_imputed(source: Source, config: VisitsConfig) -> None:
         source.exclude(source.labels(IMPUTED).notna() & ~_flagged_baseline(source), "imputed (DTYPE is set)")
 
 
-def read_visits(source: Source, patient: pd.Series, config: VisitsConfig, scale: Scale) -> pd.DataFrame:
-    """Columns patient, week and score, sorted."""
+def read_visits(source: Source, patient: pd.Series, dataset: DatasetConfig) -> pd.DataFrame:
+    """Columns patient, week, score and any items, sorted."""
+    config, scale = dataset.visits, dataset.rating_scale
+    values = ["score", *item_names(len(config.items))]
     baselines = pd.Series(dtype=float)
     if config.baseline:
         baselines = one_per_patient(source, config.baseline, _scores(source, config.baseline, scale), patient)
@@ -35,12 +39,12 @@ def read_visits(source: Source, patient: pd.Series, config: VisitsConfig, scale:
         unit, visits = "cells", _stack_wide(source, patient, config, scale)
         source.flow.record("visits", unit, "read", len(visits))
     else:
-        unit, visits = "rows", _read_long(source, patient, baselines, config, scale)
+        unit, visits = "rows", _read_long(source, patient, baselines, dataset)
 
     def exclude(frame: pd.DataFrame, unwanted: pd.Series, reason: str) -> pd.DataFrame:
         return source.flow.exclude("visits", unit, frame, unwanted, reason)
 
-    visits = exclude(visits, visits["score"].isna(), "no score")
+    visits = exclude(visits, visits["score"].isna(), "no score, or too few items" if config.items else "no score")
     visits = exclude(visits, visits["week"].isna() & ~visits["flagged"], "no time")
     has_flagged = visits["patient"].isin(visits["patient"][visits["flagged"]])
     visits = exclude(visits, has_flagged & ~visits["flagged"] & (visits["week"] <= 0), "before the baseline")
@@ -51,8 +55,8 @@ def read_visits(source: Source, patient: pd.Series, config: VisitsConfig, scale:
     visits = exclude(visits, visits["week"] < last_before.mask(has_column, 0.0), "before the baseline")
     visits = visits.assign(week=visits["week"].clip(lower=0.0))
 
-    visits = exclude(visits, visits.duplicated([*VISIT, "score"]) & _agree(visits), "exact duplicate")
-    visits = _settle_conflicts(source, visits, config)
+    visits = exclude(visits, _exact_duplicates(visits, values), "exact duplicate")
+    visits = _settle_conflicts(source, visits, values, config)
     keep = "last" if config.duplicates == "last" else "first"
     visits = exclude(visits, visits.duplicated(VISIT, keep=keep), f"conflicting duplicate ({config.duplicates})")
     visits = exclude(
@@ -63,7 +67,7 @@ def read_visits(source: Source, patient: pd.Series, config: VisitsConfig, scale:
     added = baselines.drop(visits["patient"][visits["week"] == 0], errors="ignore")
     source.flow.record("visits", "baselines", "added", len(added), f"from the column {config.baseline}")
     baseline_rows = pd.DataFrame({"patient": added.index.astype(int), "week": 0.0, "score": added.to_numpy()})
-    return pd.concat([visits[[*VISIT, "score"]], baseline_rows]).sort_values(VISIT).reset_index(drop=True)
+    return pd.concat([visits[[*VISIT, *values]], baseline_rows]).sort_values(VISIT).reset_index(drop=True)
 
 
 def _flagged_baseline(source: Source) -> pd.Series:
@@ -95,14 +99,17 @@ def _stack_wide(source: Source, patient: pd.Series, config: VisitsConfig, scale:
     return pd.concat(columns).assign(flagged=False).reset_index(names="row")
 
 
-def _read_long(
-    source: Source, patient: pd.Series, baselines: pd.Series, config: VisitsConfig, scale: Scale
-) -> pd.DataFrame:
-    column = str(config.score or config.change)
-    scores = _scores(source, column, scale, patient.map(baselines) if config.change else None)
+def _read_long(source: Source, patient: pd.Series, baselines: pd.Series, dataset: DatasetConfig) -> pd.DataFrame:
+    config = dataset.visits
+    column = config.score or config.change or config.items[0]
+    if config.items:
+        values = read_items(source, dataset)
+    else:
+        added_to = patient.map(baselines) if config.change else None
+        values = _scores(source, column, dataset.rating_scale, added_to).to_frame("score")
     weeks = to_weeks(_times(source, config), config.unit)
-    visits = {"patient": patient, "week": weeks, "score": scores, "flagged": _flagged_baseline(source)}
-    return pd.DataFrame(visits).assign(column=column).reset_index(names="row")
+    visits = values.assign(patient=patient, week=weeks, flagged=_flagged_baseline(source), column=column)
+    return visits.reset_index(names="row")
 
 
 def _times(source: Source, config: VisitsConfig) -> pd.Series:
@@ -119,9 +126,12 @@ def _times(source: Source, config: VisitsConfig) -> pd.Series:
     return times
 
 
-def _agree(visits: pd.DataFrame) -> pd.Series:
-    scores = visits.groupby(VISIT)["score"]
-    return scores.transform("min") == scores.transform("max")
+def _exact_duplicates(visits: pd.DataFrame, values: list[str]) -> pd.Series:
+    """Repeats at a visit whose rows all agree. Where they do not, `first` and `last` need every row."""
+    shared = visits[visits.duplicated(VISIT, keep=False)]
+    repeats = shared.duplicated([*VISIT, *values])
+    versions = (~repeats).groupby([shared["patient"], shared["week"]]).transform("sum")
+    return (repeats & (versions == 1)).reindex(visits.index, fill_value=False)
 
 
 def _refuse_visits(source: Source, faulty: pd.DataFrame, fault: str) -> None:
@@ -130,7 +140,7 @@ def _refuse_visits(source: Source, faulty: pd.DataFrame, fault: str) -> None:
         source.refuse_any(faulty["column"].iloc[0], pd.Series(True, index=faulty["row"]), fault)
 
 
-def _settle_conflicts(source: Source, visits: pd.DataFrame, config: VisitsConfig) -> pd.DataFrame:
+def _settle_conflicts(source: Source, visits: pd.DataFrame, values: list[str], config: VisitsConfig) -> pd.DataFrame:
     if config.duplicates == "refuse":
         _refuse_visits(
             source,
@@ -139,8 +149,8 @@ def _settle_conflicts(source: Source, visits: pd.DataFrame, config: VisitsConfig
             "or set duplicates to first, last or mean.",
         )
     if config.duplicates == "mean":
-        means = visits.drop_duplicates([*VISIT, "score"]).groupby(VISIT)["score"].mean()
-        return visits.drop(columns="score").join(means, on=VISIT)
+        means = visits.drop_duplicates([*VISIT, *values]).groupby(VISIT)[values].mean()
+        return visits.drop(columns=values).join(means, on=VISIT)
     return visits
 
 
