@@ -1,0 +1,15 @@
+"""Say how often each term was selected over the resamples."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from moodcourse.analyses.early_improvement.pooling import selection_frequencies
+from moodcourse.jobs.logs import logged
+from moodcourse.reporting.tables import write_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    write_table(selection_frequencies([pd.read_parquet(path) for path in snakemake.input]), snakemake.output[0])

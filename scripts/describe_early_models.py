@@ -1,0 +1,26 @@
+"""Write the report's section on one early improvement analysis."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.analyses.early_improvement.section import describe_analysis
+from moodcourse.jobs.logs import logged
+from moodcourse.reporting.stored import read_json, write_json
+from moodcourse.reporting.tables import read_table
+from moodcourse.simulation.published import published_figures
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    section = describe_analysis(
+        snakemake.wildcards.analysis,
+        Plan.from_json(read_json(snakemake.input.plan)),
+        settings,
+        published_figures(settings["cohort"]) if settings["cohort"] else {},
+        {Path(path).stem: read_table(path) for path in snakemake.input.tables},
+        {Path(path).stem: path for path in snakemake.input.figures},
+    )
+    write_json(section, snakemake.output[0])

@@ -1,0 +1,23 @@
+"""Fit every model of one outcome to the training patients."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from moodcourse.analyses.early_improvement.fitting import Procedure, fit_outcome
+from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.analyses.early_improvement.results import save_fitted
+from moodcourse.jobs.logs import logged
+from moodcourse.reporting.stored import read_json
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), pd.read_parquet(snakemake.input.patients)
+    procedure = Procedure(plan, **settings["procedure"])
+    outcome, week = settings["target"]
+    save_fitted(
+        fit_outcome(procedure, patients[~patients["held_out"]], outcome, week, settings["models"]), snakemake.output[0]
+    )

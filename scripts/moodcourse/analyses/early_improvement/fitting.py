@@ -1,0 +1,156 @@
+"""The fitting procedure: screen, select by the mixed lasso, refit, and set the threshold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import nan
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from moodcourse.analyses.early_improvement.model import Equation, Fit
+from moodcourse.analyses.early_improvement.names import INTERCEPT
+from moodcourse.analyses.early_improvement.patients import outcome_column
+from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.analyses.early_improvement.results import Fitted, Row
+from moodcourse.analyses.early_improvement.terms import Term, candidate_terms, design, groups_among, label_of
+from moodcourse.arrays import Flags, Floats
+from moodcourse.config.early_improvement import LASSO_MODELS
+from moodcourse.evaluation.intervals import Z_95
+from moodcourse.evaluation.roc import auc, youden_cutoff
+from moodcourse.lasso.fits import LassoFit, MixedLogistic
+from moodcourse.lasso.folds import draw_folds
+from moodcourse.lasso.path import cross_validate
+from moodcourse.lasso.problem import Binomial, Problem
+from moodcourse.lasso.refit import fit_mixed_logistic
+
+LEAST_WITH_EACH_OUTCOME = 5
+MOST_TERMS = 3_000
+
+
+@dataclass(frozen=True)
+class Procedure:
+    plan: Plan
+    seed: int
+    folds: int = 10
+    max_correlation: float = 0.9
+
+
+def fit_outcome(
+    procedure: Procedure, training: pd.DataFrame, outcome: str, week: float, models: Sequence[str]
+) -> list[Fitted]:
+    """Nothing but these patients has a say in the result."""
+    return [_fit_model(procedure, population(training, outcome, week, model), outcome, week, model) for model in models]
+
+
+def population(patients: pd.DataFrame, outcome: str, week: float, model: str) -> pd.DataFrame:
+    known = patients.dropna(subset=outcome_column(outcome, week))
+    return known if model == "treatment" else known[known["treated"]]
+
+
+def _fit_model(procedure: Procedure, patients: pd.DataFrame, outcome: str, week: float, model: str) -> Fitted:
+    plan, y = procedure.plan, patients[outcome_column(outcome, week)].to_numpy() == 1
+    fit, trials = Fit(outcome, week, model, groups_among(plan, patients)), patients["trial"].to_numpy()
+    summary: Row = {"population": "all" if model == "treatment" else "treated", "n": len(y), "events": int(y.sum())}
+    summary |= {"trials": len(set(trials)), "converged": False}
+    if obstacle := _obstacle(plan, fit, y):
+        return Fitted(replace(fit, note=f"not fitted, as {obstacle}"), summary)
+    terms, dropped = candidate_terms(plan, model, patients, procedure.max_correlation)
+    if len(terms) > MOST_TERMS:
+        note = f"not fitted, as it has over {MOST_TERMS:,} terms; use fewer treatment_groups or demographics"
+        return Fitted(replace(fit, note=note), summary)
+    summary["candidates"] = len(terms)
+
+    x, shrunk = design(terms, patients), np.full(len(terms), nan)
+    curve: list[Row] = []
+    if model in LASSO_MODELS and terms:
+        folds = draw_folds(y, min(procedure.folds, len(y)), procedure.seed, "early improvement folds")
+        lasso, curve = _select(Problem(x, Binomial(y), groups=trials), folds)
+        if lasso is None:
+            return Fitted(replace(fit, note="the lasso did not converge"), summary)
+        terms, x = [terms[at] for at in lasso.selected], x[:, lasso.selected]
+        fit, shrunk = replace(fit, penalty=lasso.penalty), lasso.coefficients[lasso.selected]
+    refit = fit_mixed_logistic(x, y, trials)
+    summary |= {"selected": len(terms), "converged": refit.converged}
+    if not refit.converged:
+        return Fitted(replace(fit, note="the refit did not converge"), summary, [], curve)
+
+    equation = _equation(terms, refit)
+    probability = equation.probability(patients)
+    fit = replace(fit, equation=equation, threshold=_threshold(probability, y), note=_remarks(refit))
+    rows = [
+        *_estimates(terms, shrunk, refit),
+        *({"term": term, "note": f"dropped: {why}"} for term, why in dropped.items()),
+    ]
+    return Fitted(fit, summary | {"auc_training": auc(probability, y)}, rows, curve)
+
+
+def _obstacle(plan: Plan, fit: Fit, y: Flags) -> str:
+    if fit.outcome == "remission" and plan.scale.remission is None:
+        return "the scale has no remission threshold"
+    if fit.model in LASSO_MODELS and not plan.items:
+        return "the data set has no items"
+    if not len(y):
+        return "no training patient has a rating at that week"
+    if min(y.sum(), (~y).sum()) < LEAST_WITH_EACH_OUTCOME:
+        return f"it needs {LEAST_WITH_EACH_OUTCOME} training patients with the outcome and as many without"
+    return "there is only one treatment group" if fit.model == "treatment" and len(fit.groups) < 2 else ""
+
+
+def _select(problem: Problem, folds: np.ndarray) -> tuple[LassoFit | None, list[Row]]:
+    """The fit of least cross-validated deviance among those that converged, and their curve."""
+    validated = cross_validate(problem, folds, stop_early=True)
+    path = zip(validated.path.fits, validated.deviance, validated.standard_error, strict=True)
+    usable = [step for step in path if step[0].converged]
+    best = min(usable, key=lambda step: step[1])[0] if usable else None
+    return best, [
+        {"penalty": fit.penalty, "selected": len(fit.selected), "deviance": deviance, "deviance_se": error}
+        | {"chosen": fit is best}
+        for fit, deviance, error in usable
+    ]
+
+
+def _equation(terms: Sequence[Term], refit: MixedLogistic) -> Equation:
+    used = np.flatnonzero(~refit.aliased).tolist()
+    return Equation(
+        refit.intercept,
+        tuple(terms[at] for at in used),
+        tuple(refit.coefficients[used].tolist()),
+        float(np.sqrt(refit.variance)),
+        dict(zip(refit.groups, refit.group_effects.tolist(), strict=False)),
+    )
+
+
+def _threshold(probability: Floats, y: Flags) -> float:
+    """Midway from Youden's cut-off to the next lower prediction, so that rounding cannot move a patient across it."""
+    cutoff = youden_cutoff(probability, y)
+    return float(cutoff + probability[probability < cutoff].max(initial=0)) / 2
+
+
+def _remarks(refit: MixedLogistic) -> str:
+    remarks = {
+        "no term was selected, so all patients get one prediction": not len(refit.coefficients),
+        "one trial, so an ordinary logistic model": not refit.groups,
+        "no variance between trials, so an ordinary logistic model": bool(refit.groups) and refit.variance == 0,
+        "some terms separate the outcomes, and are held by a weak prior": refit.separated.any(),
+    }
+    return "; ".join(remark for remark, holds in remarks.items() if holds)
+
+
+def _estimates(terms: Sequence[Term], shrunk: Floats, refit: MixedLogistic) -> Iterator[Row]:
+    yield {"term": INTERCEPT, "note": ""} | _wald(refit.intercept, refit.intercept_error)
+    for at, term in enumerate(terms):
+        row = {"term": label_of(term), "lasso_estimate": shrunk[at], "note": ""}
+        if refit.aliased[at]:
+            yield row | {"note": "aliased with earlier terms"}
+        elif refit.separated[at]:
+            yield row | {"estimate": refit.coefficients[at], "note": "separation: the estimate rests on a weak prior"}
+        else:
+            yield row | _wald(refit.coefficients[at], refit.standard_errors[at])
+
+
+def _wald(estimate: float, error: float) -> Row:
+    with np.errstate(over="ignore"):
+        ratio, low, high = np.exp(estimate + np.array([0, -Z_95, Z_95]) * error)
+    ratios = {"odds_ratio": ratio, "odds_ratio_low": low, "odds_ratio_high": high}
+    return {"estimate": estimate, "standard_error": error, "p_descriptive": 2 * ndtr(-abs(estimate) / error)} | ratios

@@ -1,0 +1,114 @@
+"""Judge the frozen models on patients who had no part in fitting them."""
+
+from collections.abc import Iterator, Mapping
+from math import nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.early_improvement.model import EarlyModels, Fit
+from moodcourse.analyses.early_improvement.patients import outcome_column
+from moodcourse.arrays import Flags, Floats
+from moodcourse.evaluation.calibration import brier_score, calibration, calibration_curve
+from moodcourse.evaluation.net_benefit import net_benefit
+from moodcourse.evaluation.roc import auc, delong, delong_difference, roc_curve, rule_accuracy
+
+# Each model, and a simpler one that it should beat.
+COMPARISONS = (
+    ("total_continuous", "total"),
+    ("items", "total"),
+    ("items", "total_continuous"),
+    ("interactions", "total"),
+    ("interactions", "total_continuous"),
+    ("interactions", "items"),
+    ("treatment", "interactions"),
+)
+# A full curve would list every patient's outcome in order of risk.
+MOST_ROC_POINTS = 101
+_KEY = ["dataset", "outcome", "week", "model"]
+_COLUMNS = {
+    "comparisons": [*_KEY, "comparator", "n", "difference", "difference_low", "difference_high", "p_value", "note"],
+    "roc_curves": [*_KEY, "sensitivity", "specificity"],
+    "calibration": [*_KEY, "n", "predicted", "observed", "observed_low", "observed_high"],
+    "net_benefit": [*_KEY, "threshold", "net_benefit", "net_benefit_all"],
+}
+
+
+def judge(models: EarlyModels, samples: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """The table `performance` and those in _COLUMNS. `samples` are the patients of each data set."""
+    rows: dict[str, list[dict[str, Any]]] = {"performance": []} | {name: [] for name in _COLUMNS}
+    for dataset, patients in samples.items():
+        unseen = patients[patients["held_out"]] if "held_out" in patients else patients
+        for (outcome, week), fits in models.by_outcome().items():
+            known = unseen.dropna(subset=outcome_column(outcome, week))
+            common = {"dataset": dataset, "simulated": patients["simulated"].iloc[0]}
+            for name, row in _rows(fits, known, same_trials=dataset == models.plan.dataset):
+                rows[name].append(common | row)
+    tables = {name: pd.DataFrame(rows[name], columns=[*columns, "simulated"]) for name, columns in _COLUMNS.items()}
+    performance = pd.DataFrame(rows["performance"])
+    return {"performance": performance[[*performance.columns.drop("simulated"), "simulated"]]} | tables
+
+
+def measures(fit: Fit, patients: pd.DataFrame) -> dict[str, Any]:
+    """Discrimination, calibration and accuracy among patients whom the fit applies to and whose outcome is known."""
+    observed = _observed(fit, patients)
+    counts = {"n": len(observed), "events": int(observed.sum())}
+    probability = fit.probability(patients)
+    if fit.equation is None:
+        probability, observed = probability[:0], observed[:0]
+    values = delong(probability, observed) | {"brier": brier_score(probability, observed)}
+    threshold = nan if fit.threshold is None else fit.threshold
+    values |= calibration(probability, observed) | {"threshold": threshold}
+    values |= rule_accuracy(probability >= threshold, observed)
+    note = fit.note if fit.equation is None else _too_few(observed)
+    if not note and np.isnan(values["calibration_slope"]):
+        note = "no calibration slope: the predictions are constant, or separate the outcomes"
+    return counts | values | {"note": note}
+
+
+def _observed(fit: Fit, patients: pd.DataFrame) -> Flags:
+    return patients[outcome_column(fit.outcome, fit.week)].to_numpy() == 1
+
+
+def _too_few(observed: Flags) -> str:
+    if not len(observed):
+        return "no patient to judge it on"
+    fewest = min(observed.sum(), (~observed).sum())
+    return "" if fewest > 1 else "one patient alone has one of the outcomes" if fewest else "all have the same outcome"
+
+
+def _rows(fits: list[Fit], patients: pd.DataFrame, same_trials: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+    treated = patients[patients["treated"]]
+    for fit in fits:
+        populations = {"treated": treated} | ({"all": patients} if fit.model == "treatment" else {})
+        for population, members in populations.items():
+            members = members[fit.applies_to(members)]
+            with_trial = nan
+            if same_trials and fit.equation:
+                with_trial = auc(fit.equation.probability_in_trial(members), _observed(fit, members))
+            row = fit.key | {"population": population} | measures(fit, members)
+            yield "performance", row | {"auc_with_trial": with_trial, "note": row.pop("note")}
+
+    scored = {fit.model: (fit, fit.probability(treated)) for fit in fits if fit.equation}
+    observed = _observed(fits[0], treated)
+    for fit, probability in scored.values():
+        if (known := ~np.isnan(probability)).any():
+            for name, curve in _curves(probability[known], observed[known]).items():
+                yield from ((name, fit.key | row) for row in curve.to_dict("records"))
+    for model, comparator in COMPARISONS:
+        if model in scored and comparator in scored:
+            (fit, first), (_, second) = scored[model], scored[comparator]
+            both = ~np.isnan(first + second)
+            row = fit.key | {"comparator": comparator, "n": int(both.sum()), "note": _too_few(observed[both])}
+            yield "comparisons", row | delong_difference(first[both], second[both], observed[both])
+
+
+def _curves(probability: Floats, observed: Flags) -> dict[str, pd.DataFrame]:
+    roc = pd.DataFrame(roc_curve(probability, observed)._asdict()).drop(columns="thresholds").dropna()
+    shown = np.linspace(0, len(roc) - 1, min(len(roc), MOST_ROC_POINTS)).round().astype(int)
+    return {
+        "roc_curves": roc.iloc[shown],
+        "calibration": calibration_curve(probability, observed),
+        "net_benefit": net_benefit(probability, observed),
+    }

@@ -1,0 +1,133 @@
+"""What is settled before any model is fitted: weeks, inclusion rules, treatment groups and the split."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.data.cells import as_text, code_key, natural_key
+from moodcourse.data.covariates import Coding
+from moodcourse.data.dataset import KEY, Dataset
+from moodcourse.data.scales import Scale
+from moodcourse.errors import Refusal, suggestion
+from moodcourse.seeds import stream
+
+# The group of every patient in a data set without arms.
+ONLY_GROUP = "all patients"
+
+
+@dataclass(frozen=True)
+class Plan:
+    dataset: str
+    simulated: bool
+    scale: Scale
+    items: int
+    """How many items the models use; 0 if they use the total alone."""
+    early_week: float
+    early_percent: float
+    outcome_weeks: tuple[float, ...]
+    demographics: Mapping[str, Sequence[str]]
+    """The levels of each one among the training patients; none for a number."""
+    age: str | None
+    min_age: float
+    groups: Mapping[str, Sequence[str]]
+    """The arms of each treatment group, the control group first."""
+    control_group: str | None
+    groups_were_listed: bool
+    arms_left_out: tuple[str, ...]
+
+    def treatment_groups(self, dataset: Dataset) -> pd.DataFrame:
+        """Each patient's treatment_group, which is '' for an arm that is left out, and whether they are `treated`."""
+        if "arm" not in dataset.subjects:
+            return pd.DataFrame({"treatment_group": ONLY_GROUP, "treated": True}, index=dataset.subjects.index)
+        arms, control = dataset.subjects["arm"], dataset.description.control
+        known = {code_key(arm): group for group, members in self.groups.items() for arm in members}
+        names = {arm: known.get(code_key(arm), "" if self.groups_were_listed else arm) for arm in arms_of(dataset)}
+        if control is not None:
+            names[control] = self.control_group or control
+        group = arms.map(names).astype(object).where(arms.notna(), "")
+        return pd.DataFrame({"treatment_group": group, "treated": (group != self.control_group) & (arms != control)})
+
+    def refuse_unknown_arms(self, dataset: Dataset) -> None:
+        known = {code_key(arm): arm for arms in (*self.groups.values(), self.arms_left_out) for arm in arms}
+        for arm in arms_of(dataset):
+            if arm != dataset.description.control and code_key(arm) not in known:
+                raise Refusal(
+                    f"The treatment model does not know the arm '{arm}' of '{dataset.description.name}'. "
+                    f"{suggestion(arm, known.values())} List it under treatment_groups, name it as that data set's "
+                    "control, or take treatment out of models."
+                )
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Plan":
+        fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()}
+        return replace(cls(**fields), scale=Scale(**stored["scale"]))
+
+
+def arms_of(dataset: Dataset) -> list[str]:
+    return sorted(dataset.subjects["arm"].dropna().unique(), key=natural_key) if "arm" in dataset.subjects else []
+
+
+def draw_plan(dataset: Dataset, settings: Mapping[str, Any]) -> tuple[Plan, pd.DataFrame]:
+    """The plan and the split. `settings` are the config's keys, `seed`, and `uses_items`."""
+    about, listed = dataset.description, settings["treatment_groups"]
+    groups, left_out = _group_arms(dataset, listed)
+    plan = Plan(
+        dataset=about.name,
+        simulated=about.simulated,
+        scale=about.scale,
+        items=len(about.items) if settings["uses_items"] else 0,
+        early_week=settings["early_week"],
+        early_percent=settings["early_percent"],
+        outcome_weeks=tuple(settings["outcome_weeks"]),
+        demographics={},
+        age=settings["age"],
+        min_age=settings["min_age"],
+        groups=groups,
+        control_group=None if about.control is None else next(iter(groups)),
+        groups_were_listed=bool(listed),
+        arms_left_out=left_out,
+    )
+    split = _draw_split(dataset.subjects[KEY].join(plan.treatment_groups(dataset)), settings)
+    training = dataset.subjects[~split["held_out"]]
+    levels = {name: _levels(training[name].dropna(), name == plan.age) for name in settings["demographics"]}
+    return replace(plan, demographics=levels), split
+
+
+def _group_arms(dataset: Dataset, listed: Mapping[str, list[str]]) -> tuple[dict[str, list[str]], tuple[str, ...]]:
+    arms, control = {code_key(arm): arm for arm in arms_of(dataset)}, dataset.description.control
+    groups = {group: list(listed[group]) for group in sorted(listed, key=natural_key)}
+    groups = groups or {arm: [arm] for arm in arms.values()} or {ONLY_GROUP: []}
+    group_of = {code_key(arm): group for group, members in groups.items() for arm in members}
+    if control is not None:
+        first = group_of.setdefault(code_key(control), control)
+        groups = {first: []} | groups | {first: list(dict.fromkeys([*groups.get(first, []), control]))}
+    unlisted = {key: arm for key, arm in arms.items() if key not in group_of}
+    # A listed arm may be in a validation study only, but one that is nearly an unlisted arm's name is a slip.
+    for key in (key for key in group_of if key not in arms):
+        if near := get_close_matches(key, unlisted, n=1, cutoff=0.8):
+            raise Refusal(
+                f"treatment_groups lists '{key}', but '{dataset.description.name}' has no such arm. "
+                f"Did you mean '{unlisted[near[0]]}'?"
+            )
+    return groups, tuple(unlisted.values())
+
+
+def _draw_split(patients: pd.DataFrame, settings: Mapping[str, Any]) -> pd.DataFrame:
+    """Over all patients, so that no rating has a say."""
+    order = pd.Series(stream(settings["seed"], "early improvement split").permutation(len(patients)), patients.index)
+    draws = order.groupby(patients["treatment_group"])
+    held_out = draws.rank() <= np.floor(settings["held_out"] * draws.transform("size") + 0.5)
+    return patients.drop(columns="treated").assign(held_out=held_out)
+
+
+def _levels(values: pd.Series, is_age: bool) -> list[str]:
+    """Two numbers, such as 1 and 2 for gender, are codes."""
+    are_codes = not is_age and values.nunique() == 2
+    return list(Coding.learn(values.map(as_text) if are_codes else values).levels) if len(values) else []

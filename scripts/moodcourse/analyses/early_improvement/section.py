@@ -1,0 +1,87 @@
+"""The report's section on one early improvement analysis."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from moodcourse.analyses.early_improvement import exhibits
+from moodcourse.analyses.early_improvement.findings import Tables, findings, notes
+from moodcourse.analyses.early_improvement.names import outcomes_in, rows_of
+from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.reporting import document
+from moodcourse.reporting.datasets import flow_table
+
+_ROC = "Treated patients. Dots mark each model's threshold, which was chosen in the training patients."
+_CALIBRATION = (
+    "Treated patients in up to ten groups by predicted probability, with 95% Wilson intervals. "
+    "A well-calibrated model follows the diagonal."
+)
+_NET_BENEFIT = (
+    "Suppose that one acts, say by continuing the treatment, when the outcome's probability reaches the threshold. "
+    "Net benefit is the share of patients rightly acted on, less the share wrongly acted on times the threshold's "
+    "odds. A model helps where it is above both acting on everyone and acting on no one, which is zero."
+)
+_ITEMS = (
+    "Odds ratios for an improvement of at least one point, given the total and the other selected terms, with "
+    "descriptive 95% intervals. They are from the simplest lasso model. A circle marks an item that was not selected, "
+    "and a cross one that was dropped or cannot be estimated. Items are numbered as visits.items lists them."
+)
+_TRIALS = (
+    "Each trial's treated patients, scored by models fitted to all other trials, with DeLong intervals. "
+    "The diamond spans the 95% interval of the mean."
+)
+
+
+def describe_analysis(
+    name: str,
+    plan: Plan,
+    settings: Mapping[str, Any],
+    published: Mapping[str, Any],
+    tables: Tables,
+    figures: Mapping[str, str],
+) -> document.Section:
+    """`tables` and `figures` go by their file names."""
+    performance, completers = tables["performance"], tables["completers"]
+    shown = list(_judged(plan.dataset, f"in the held-out {100 * settings['held_out']:.3g}%", tables, figures))
+    if "trials" in tables:
+        shown += [document.figure("The trials", _TRIALS, figures["trials"]), exhibits.trials(tables["trials_summary"])]
+    for dataset in settings["all_datasets"][1:]:
+        shown += _judged(dataset, f"in {dataset}", tables, figures)
+    shown += _fitted(settings["folds"], tables, figures)
+    shown.append(exhibits.completers(completers[completers["week"] == plan.outcome_weeks[0]]))
+    shown.append(flow_table("Patients analysed", tables["flow"]))
+    if "auc" in published and ("response", 6) in outcomes_in(performance):
+        shown.append(exhibits.beside_published(published, performance[performance["dataset"] == plan.dataset]))
+    return document.section(
+        f"Early improvement: {name}",
+        f"analyses/{name}",
+        bool(performance["simulated"].any()),
+        findings(plan, tables),
+        notes(plan, tables),
+        shown,
+    )
+
+
+def _judged(dataset: str, where: str, tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+    judged, pairs = (tables[name][tables[name]["dataset"] == dataset] for name in ("performance", "comparisons"))
+    yield document.figure(f"ROC curves {where}", _ROC, figures[f"roc_{dataset}"])
+    yield exhibits.discrimination(judged, where)
+    if len(pairs):
+        yield exhibits.comparisons(pairs, where)
+    yield exhibits.accuracy(judged, where)
+    yield document.figure(f"Calibration {where}", _CALIBRATION, figures[f"calibration_{dataset}"])
+    yield document.figure(f"Net benefit {where}", _NET_BENEFIT, figures[f"net_benefit_{dataset}"])
+
+
+def _fitted(folds: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+    yield exhibits.models(tables["models"])
+    if "item_effects" in figures:
+        caption = (
+            f"{folds}-fold deviance in the training patients, with one standard error. Dots mark the least, whose "
+            "penalty is used. The treatment model includes the control group, so its level is not comparable."
+        )
+        yield document.figure("Choosing the penalty", caption, figures["cross_validation"])
+        yield document.figure("Early improvement in each item", _ITEMS, figures["item_effects"])
+    primary = rows_of(tables["coefficients"], *outcomes_in(tables["models"])[0])
+    for model in ("total", "total_continuous", "items", "interactions"):
+        if len(terms := primary[primary["model"] == model]) > 1:
+            yield exhibits.coefficients(terms, tables.get("selection"))

@@ -1,0 +1,99 @@
+"""The config of an early improvement analysis."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
+from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.section import Several, Text
+from moodcourse.data.cells import code_key
+from moodcourse.errors import suggestion
+
+ModelName = Literal["total", "total_continuous", "items", "interactions", "treatment"]
+MODELS: tuple[ModelName, ...] = get_args(ModelName)
+LASSO_MODELS = MODELS[2:]
+
+
+def _simplest_first(models: list[ModelName]) -> list[ModelName]:
+    return sorted(models, key=MODELS.index)
+
+
+Models = Annotated[Several[ModelName], AfterValidator(_simplest_first)]
+
+
+class EarlyImprovementConfig(AnalysisConfig):
+    method: Literal["early_improvement"]
+    """The method."""
+    early_week: float = Field(2, gt=0)
+    """The week at which improvement is measured."""
+    outcome_weeks: Several[float] = Field([6, 12], min_length=1)
+    """The weeks at which outcomes are predicted: a list, not a range. The first is the primary one."""
+    outcomes: Several[Literal["response", "remission"]] = Field(["response", "remission"], min_length=1)
+    """The outcomes predicted at each of those weeks. The first is the primary one."""
+    models: Models = Field(list(MODELS), min_length=1)
+    """The models fitted for each outcome. The last three need `visits.items`."""
+    early_percent: float = Field(20, gt=0, lt=100)
+    """The fall in the total score, in percent, that counts as early improvement."""
+    demographics: Several[Text] = []
+    """Covariates that enter every model, like `[AGE, GENDER]`. Patients who lack one are left out and counted."""
+    age: Text | None = None
+    """The covariate that holds age in years, for `min_age`."""
+    min_age: float = Field(18, ge=0)
+    """Younger patients are left out and counted. Needs `age`."""
+    treatment_groups: dict[Text, Several[Text]] = {}
+    """The arms in each group, like `{SSRI: [paroxetine, fluoxetine], SNRI: [duloxetine]}`. The control arm is a group
+    without being listed; other unlisted arms are left out and counted. Default: each arm is a group."""
+    held_out: float = Field(0.2, gt=0, le=0.5)
+    """The share of each treatment group that is kept from fitting and used to judge the models."""
+    folds: int = Field(10, ge=3, le=50)
+    """Folds of the cross-validation that chooses the lasso's penalty."""
+    max_correlation: float = Field(0.9, gt=0, le=1)
+    """Of two predictors whose correlation is greater than this in size, the later is dropped."""
+    leave_one_trial_out: Literal["primary", "all", "none"] = "primary"
+    """The outcomes for which the whole fitting procedure is repeated without each trial, and judged on it."""
+    leave_one_trial_out_models: Models = Field(list(MODELS), min_length=1)
+    """Those of `models` that are validated in that way. `treatment` takes most of the time."""
+    bootstrap: int = Field(200, ge=0, le=MAX_RESAMPLES)
+    """Resamples of the training patients, for how often each term of the primary outcome is selected. 0 turns it off."""
+
+    @property
+    def targets(self) -> dict[str, tuple[str, float]]:
+        """(outcome, week) by a name like response_6, the primary one first."""
+        return {f"{name}_{week:g}": (name, float(week)) for week in self.outcome_weeks for name in self.outcomes}
+
+    @property
+    def uses_items(self) -> bool:
+        return any(model in LASSO_MODELS for model in self.models)
+
+    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+        super().check_against(datasets)
+        wanted = [("demographics", name) for name in self.demographics] + ([("age", self.age)] if self.age else [])
+        for dataset in self.all_datasets:
+            covariates = datasets[dataset].covariates
+            for key, name in wanted:
+                if name not in covariates:
+                    hint = suggestion(name, covariates) if covariates else "List it under that data set's covariates."
+                    raise ValueError(f"{key}: '{name}' is not a covariate of '{dataset}'. {hint}")
+        training = datasets[self.dataset]
+        if self.treatment_groups and not training.arm:
+            raise ValueError(f"treatment_groups: '{self.dataset}' has no arms. Name their column with its key arm.")
+        if self.outcomes[0] == "remission" and training.rating_scale.remission is None:
+            raise ValueError(
+                f"outcomes: {training.rating_scale} has no remission threshold. "
+                "Put response first, or describe the scale like {min: 0, max: 63, remission: 13}."
+            )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if min(self.outcome_weeks) <= self.early_week:
+            raise ValueError(f"every week in outcome_weeks must be later than early_week, {self.early_week:g}.")
+        if "min_age" in self.model_fields_set and not self.age:
+            raise ValueError("min_age needs the covariate that holds age. Name it with the key age.")
+        groups: dict[str, str] = {}
+        for group, arms in self.treatment_groups.items():
+            for arm in arms:
+                if (other := groups.setdefault(code_key(arm), group)) != group:
+                    raise ValueError(f"treatment_groups lists '{arm}' under both {other} and {group}.")
+        return self

@@ -1,0 +1,18 @@
+"""Draw the lasso's cross-validation curves and the items' effects."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from moodcourse.analyses.early_improvement.model_figures import cross_validation_figure, item_effects_figure
+from moodcourse.jobs.logs import logged
+from moodcourse.reporting.stored import read_json
+from moodcourse.reporting.style import save_figure
+from moodcourse.reporting.tables import read_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    tables = {Path(path).stem: read_table(path) for path in snakemake.input.tables}
+    save_figure(cross_validation_figure(tables), snakemake.output.cross_validation)
+    save_figure(item_effects_figure(tables, read_json(snakemake.input.plan)["items"]), snakemake.output.item_effects)
