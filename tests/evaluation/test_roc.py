@@ -1,17 +1,12 @@
-import json
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from moodcourse.evaluation.roc import auc, delong, delong_difference, roc_curve, rule_accuracy, youden_cutoff
+from support.data import fixture_table, r_answers
 
-REFERENCE = Path(__file__).parents[1] / "reference"
-DATA = pd.read_csv(REFERENCE / "roc.csv")
-PROC = json.loads((REFERENCE / "roc.json").read_text())["markers"]
+DATA, PROC = fixture_table("roc"), r_answers("roc")["markers"]
 
 
 @pytest.mark.parametrize("name", PROC)

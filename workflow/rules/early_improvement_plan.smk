@@ -2,8 +2,6 @@
 
 EARLY_ANALYSES = PROJECT.analyses_using("early_improvement")
 EARLY = folder_of("early_improvement")
-# The trials are not known before the data are read, so they are dealt among a fixed number of jobs.
-TRIAL_JOBS = 4
 EARLY_FIT_TABLES = ["models", "coefficients", "cross_validation"]
 EARLY_CURVE_TABLES = ["performance", "roc_curves", "calibration", "net_benefit"]
 EARLY_JUDGED_TABLES = [*EARLY_CURVE_TABLES, "comparisons", "flow", "completers"]
@@ -22,6 +20,11 @@ def targets_without_trials(analysis):
     if not PROJECT.sources[analysis.dataset].trial or not models_without_trials(analysis):
         return []
     return list(analysis.targets)[: {"none": 0, "primary": 1, "all": None}[analysis.leave_one_trial_out]]
+
+
+def trial_jobs(wildcards):
+    """The trials are not known before the data are read, so they are dealt among a fixed number of jobs."""
+    return 4 if {"interactions", "treatment"} & set(models_without_trials(analysis_of(wildcards))) else 1
 
 
 def selects_terms(analysis):
@@ -51,7 +54,7 @@ def early_fit_files(wildcards):
 def left_out_trial_files(wildcards):
     folder = f"results/analyses/{wildcards.analysis}/work/trials"
     targets = targets_without_trials(analysis_of(wildcards))
-    return [f"{folder}/{target}/{job}.parquet" for target in targets for job in range(TRIAL_JOBS)]
+    return [f"{folder}/{target}/{job}.parquet" for target in targets for job in range(trial_jobs(wildcards))]
 
 
 def early_plan_settings(wildcards):
@@ -69,7 +72,8 @@ def early_fit_settings(wildcards):
 
 
 def left_out_trial_settings(wildcards):
-    return early_fit_settings(wildcards) | {"models": models_without_trials(analysis_of(wildcards)), "jobs": TRIAL_JOBS}
+    models = models_without_trials(analysis_of(wildcards))
+    return early_fit_settings(wildcards) | {"models": models, "jobs": trial_jobs(wildcards)}
 
 
 def early_description(wildcards):

@@ -56,7 +56,7 @@ class EarlyImprovementConfig(AnalysisConfig):
     leave_one_trial_out_models: Models = Field(list(MODELS), min_length=1)
     """Those of `models` that are validated in that way. `treatment` takes most of the time."""
     bootstrap: int = Field(200, ge=0, le=MAX_RESAMPLES)
-    """Resamples of the training patients, for how often each term of the primary outcome is selected. 0 turns it off."""
+    """Resamples of the training patients, for how often each term is selected (primary outcome). 0 turns it off."""
 
     @property
     def targets(self) -> dict[str, tuple[str, float]]:

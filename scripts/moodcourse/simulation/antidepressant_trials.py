@@ -4,6 +4,8 @@ Response at week 6 follows a known logistic model, `true_log_odds` plus a normal
 are drawn to agree with it. Drop-out depends on early improvement alone, so the model also holds among completers.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
@@ -28,12 +30,13 @@ TRIAL_SD = 0.3
 DROP_OUT = np.array([0.07, 0.07, 0.06, 0.06, 0.1])
 
 
-def true_log_odds(baseline: Floats, early: Floats, age: Floats, on_placebo: Flags) -> Floats:
-    """Of response at week 6 in an average trial, from the items at baseline and at week 2."""
-    before, after = baseline.sum(axis=1), early.sum(axis=1)
-    items = sum(effect * (early[:, item - 1] < baseline[:, item - 1]) for item, effect in ITEM_EFFECTS.items())
-    patient = PER_BASELINE_POINT * (before - 23) + PER_YEAR * (age - 43) + PLACEBO * on_placebo
-    return INTERCEPT + TOTAL_IMPROVED * (5 * (before - after) >= before) + items + patient
+def true_log_odds(
+    improved: Mapping[int, Flags], total_improved: Flags, baseline_total: Integers, age: Floats, on_placebo: Flags
+) -> Floats:
+    """Of response at week 6 in an average trial. `improved` goes by item number."""
+    items = sum(effect * improved[item] for item, effect in ITEM_EFFECTS.items())
+    patient = PER_BASELINE_POINT * (baseline_total - 23) + PER_YEAR * (age - 43) + PLACEBO * on_placebo
+    return INTERCEPT + TOTAL_IMPROVED * total_improved + items + patient
 
 
 def simulate_pool(name: str, seed: int, patients: int | None = None) -> dict[str, pd.DataFrame]:
@@ -52,12 +55,13 @@ def simulate_pool(name: str, seed: int, patients: int | None = None) -> dict[str
     relief = expit(rng.normal(-0.95 - 0.3 * on_placebo, 1.05))
     early = rng.binomial(baseline, 1 - relief[:, None]) + rng.binomial(ITEM_MAXIMA - baseline, 0.045)
 
-    log_odds = true_log_odds(baseline.astype(float), early.astype(float), age, on_placebo)
+    before, after, improved = baseline.sum(axis=1), early.sum(axis=1), dict(enumerate((early < baseline).T, 1))
+    log_odds = true_log_odds(improved, 5 * (before - after) >= before, before, age, on_placebo)
     responds = rng.random(n) < expit(log_odds + rng.normal(0, TRIAL_SD, trials)[trial])
-    totals = _later_totals(baseline.sum(axis=1), early.sum(axis=1), responds, rng)
+    totals = _later_totals(before, after, responds, rng)
     ratings = np.stack([baseline, early, *(_share_among_items(total, baseline, rng) for total in totals)], axis=1)
 
-    change = 1 - early.sum(axis=1) / baseline.sum(axis=1)
+    change = 1 - after / before
     leaves = rng.random((n, len(DROP_OUT))) < DROP_OUT * np.exp(0.25 - change[:, None])
     seen = np.column_stack([np.ones(n, dtype=bool), ~leaves.cumsum(axis=1).astype(bool)])
     seen &= np.resize(TRIAL_WEEKS, trials)[trial, None] >= WEEKS

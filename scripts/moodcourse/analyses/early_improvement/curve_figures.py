@@ -48,7 +48,7 @@ def calibration_figure(tables: Tables) -> Figure:
         for model, bins in curves.groupby("model", sort=False):
             colour = model_colour(model)
             axes.vlines(bins["predicted"], bins["observed_low"], bins["observed_high"], colour, lw=0.6, alpha=0.45)
-            axes.plot(bins["predicted"], bins["observed"], "o-", color=colour, linewidth=0.8, markersize=2.5)
+            axes.plot(bins["predicted"], bins["observed"], "o", color=colour, markersize=2.8)
         axes.set(xlabel="Predicted probability", ylabel="Observed share", xlim=UNIT, ylim=UNIT, aspect="equal")
     model_legend(figure, tables["calibration"])
     return figure

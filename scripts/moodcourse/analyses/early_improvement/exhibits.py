@@ -1,11 +1,13 @@
 """The report's tables, formatted from the saved ones."""
 
 from collections.abc import Mapping
+from math import nan
 from typing import Any
 
 import pandas as pd
 
 from moodcourse.analyses.early_improvement.names import INTERCEPT, MODEL_TITLES, outcome_title, rows_of
+from moodcourse.config.early_improvement import LASSO_MODELS
 from moodcourse.reporting.document import Exhibit, table
 from moodcourse.reporting.formats import BLANK, interval, number, p_value, percent, significant
 
@@ -44,7 +46,7 @@ def accuracy(judged: pd.DataFrame, where: str) -> Exhibit:
         "The outcome is predicted from the threshold upwards; it maximised Youden's index in the training patients. "
         "A lower Brier score is better. Calibration is perfect at intercept 0 and slope 1, and a slope below 1 means "
         "that predictions are too extreme. The file has the intervals.",
-        ["Outcome", "Model", "Threshold", "Sensitivity", "Specificity", "PPV", "NPV", "Accuracy", "Brier",
+        ["Outcome", "Model", "Threshold", "Sens.", "Spec.", "PPV", "NPV", "Accuracy", "Brier",
          "Intercept", "Slope"],
         (
             [*_leading(row), number(row.threshold), *(percent(getattr(row, name)) for name in shares),
@@ -71,11 +73,12 @@ def comparisons(pairs: pd.DataFrame, where: str) -> Exhibit:
 
 
 def trials(summary: pd.DataFrame) -> Exhibit:
+    comparator = MODEL_TITLES[summary["comparator"].iloc[0]]
     return table(
         "Leaving out one trial at a time",
         "Scaling, screening, the choice of penalty, selection and the refit are all repeated without the trial. "
         "Trials count alike, and intervals come from their spread. The SD of the AUC includes sampling error.",
-        ["Outcome", "Model", "Trials", "Mean AUC (95% CI)", "SD", f"Gain over “{MODEL_TITLES[summary['comparator'].iloc[0]]}”",
+        ["Outcome", "Model", "Trials", "Mean AUC (95% CI)", "SD", f"Gain over “{comparator}”",
          "Median slope"],
         (
             [*_leading(row), row.trials, with_interval(row, "auc", 3), number(row.auc_sd, 3),
@@ -106,18 +109,19 @@ def models(fitted: pd.DataFrame) -> Exhibit:
 
 def coefficients(terms: pd.DataFrame, selection: pd.DataFrame | None) -> Exhibit:
     """The terms of one model of one outcome."""
-    first, frequency, resampled = next(terms.itertuples()), {}, ""
+    first, frequency, selected, resampled = next(terms.itertuples()), {}, "", ""
+    if first.model in LASSO_MODELS:
+        selected = " Intervals and p-values are descriptive: they ignore that these patients also chose the terms."
     if selection is not None and len(own := selection[selection["model"] == first.model]):
         frequency = dict(zip(own["term"], own["frequency"], strict=True))
         resampled = f" Selection was repeated at the chosen penalty on {own['resamples'].iloc[0]:,} resamples."
     return table(
         f"{outcome_title(first.outcome, first.week)}: the model “{MODEL_TITLES[first.model]}”",
-        "Odds ratios within a trial, from the mixed logistic refit. Intervals and p-values are descriptive: they take "
-        f"no account of the terms having been selected on the same patients.{resampled} The file has every model.",
-        ["Term", "Odds ratio (95% CI)", "Descriptive p", "Selected in resamples", "Note"],
+        f"Odds ratios within a trial, from the mixed logistic model.{selected}{resampled} The file has every outcome.",
+        ["Term", "Odds ratio (95% CI)", "Descriptive p", *(["Selected in resamples"] if frequency else []), "Note"],
         (
             [row.term, with_interval(row, "odds_ratio"), p_value(row.p_descriptive),
-             percent(frequency[row.term]) if row.term in frequency else BLANK, row.note]
+             *([percent(frequency.get(row.term, nan))] if frequency else []), row.note]
             for row in terms[terms["term"] != INTERCEPT].itertuples()
         ),
         "tables/coefficients.csv",

@@ -1,7 +1,6 @@
 """The section's opening sentences and its cautions, true also when nothing was found."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -20,6 +19,12 @@ _FROM = {
     "items": "the items",
     "interactions": "the items with their interactions",
     "treatment": "the interactions with treatment group",
+}
+_STEPS = {
+    ("items", "total"): "Adding the items to whether the total had improved",
+    ("items", "total_continuous"): "Using the items in place of the percent change in the total",
+    ("interactions", "items"): "Adding interactions",
+    ("treatment", "interactions"): "Adding treatment group and its interactions",
 }
 
 
@@ -50,21 +55,11 @@ def _discrimination(plan: Plan, rows: pd.DataFrame, who: str) -> str:
 
 
 def _gains(pairs: pd.DataFrame) -> Iterator[str]:
-    def verdict(row: Any) -> str:
-        word = (
-            "better"
-            if row.difference_low > 0
-            else "worse"
-            if row.difference_high < 0
-            else "not clearly better or worse"
-        )
-        return f"{word} than {_FROM[row.comparator]} (difference in AUC {with_interval(row, 'difference', 3)})"
-
-    pairs = pairs.dropna(subset="difference_low")
-    if verdicts := [verdict(row) for row in pairs[pairs["model"] == "items"].itertuples()]:
-        yield f"The items did {', and '.join(verdicts)}."
-    for row in pairs[(pairs["model"] == "interactions") & (pairs["comparator"] == "items")].itertuples():
-        yield f"With their interactions they did {verdict(row).replace('the items', 'without')}."
+    for row in pairs.dropna(subset="difference_low").itertuples():
+        if step := _STEPS.get((row.model, row.comparator)):
+            effect = "raised" if row.difference_low > 0 else "lowered" if row.difference_high < 0 else ""
+            change = f"{effect} the AUC:" if effect else "made no clear difference to the AUC:"
+            yield f"{step} {change} {with_interval(row, 'difference', 3)}."
 
 
 def _across_trials(tables: Tables, outcome: tuple[str, float]) -> Iterator[str]:
@@ -124,7 +119,7 @@ def _precision(plan: Plan, performance: pd.DataFrame) -> Iterator[str]:
     for dataset, rows in primary.groupby("dataset", sort=False):
         where, first = "the held-out patients" if dataset == plan.dataset else dataset, rows.iloc[0]
         if min(first["events"], first["n"] - first["events"]) < ENOUGH_EVENTS:
-            yield f"Among {where}, {first['events']:,} of {first['n']:,} had the primary outcome: too few to rank the models."
+            yield f"Among {where}, {first['events']:,} of {first['n']:,} had the primary outcome, so results are vague."
         extreme = rows[(rows["calibration_slope"] < OVERFITTED_SLOPE) & (rows["calibration_slope_high"] < 1)]
         if slopes := [f"“{MODEL_TITLES[row.model]}” ({number(row.calibration_slope)})" for row in extreme.itertuples()]:
             yield f"Among {where}, the calibration slope shows predictions that are too extreme for {listing(slopes)}."

@@ -39,7 +39,9 @@ def cross_validation_figure(tables: Tables) -> Figure:
             axes.plot(best["penalty"], best["deviance"], "o", color=colour, markersize=4, label=label)
         axes.legend(loc="best", handletextpad=0)
         axes.set(xscale="log", xlabel="Penalty", ylabel="Deviance per patient")
-        axes.tick_params(which="minor", labelbottom=False)
+        # The default labels of a log axis are mathtext, which is turned off.
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
     model_legend(figure, tables["cross_validation"])
     return figure
 

@@ -11,7 +11,7 @@ from moodcourse.data.schedule import scheduled_visits
 from moodcourse.errors import Refusal, suggestion
 
 RESPONSE_PERCENT = 50
-# A trial ran to a week if this share of its patients were rated in that week's window or later.
+# A trial ran to a week if this share of its patients were rated in that week's window, or later.
 REACHED_BY = 0.1
 # Prorated totals are fractions, and may miss a threshold by rounding alone.
 ROUNDING = 1e-9
@@ -29,10 +29,11 @@ def reason_column(week: float) -> str:
     return f"reason_{week:g}"
 
 
-def patient_table(plan: Plan, dataset: Dataset) -> pd.DataFrame:
+def patient_table(plan: Plan, dataset: Dataset, held_out: pd.Series | None = None) -> pd.DataFrame:
     """Every patient of the data set. Totals count from the scale's minimum.
 
     `reason` is '' for those who can be scored, and `reason_WEEK` for those who also have that week's outcomes.
+    Patients who are `held_out` have no say in how long their trial ran.
     """
     _refuse_unsuitable(plan, dataset)
     about, items = dataset.description, list(dataset.description.items[: plan.items])
@@ -58,9 +59,10 @@ def patient_table(plan: Plan, dataset: Dataset) -> pd.DataFrame:
     }
     outcomes = {"reason": _first_broken(rules)}
     last_seen = dataset.visits["week"].groupby(dataset.positions(dataset.visits)).max()
+    last_seen = last_seen if held_out is None else last_seen[~held_out]
     for week, visit in zip(plan.outcome_weeks, late, strict=True):
-        reached = (last_seen >= week - about.window - SAME_TIME).groupby(patients["trial"]).transform("mean")
-        too_short = {f"trial did not run to week {week:g}": reached < REACHED_BY}
+        reached = (last_seen >= week - about.window - SAME_TIME).groupby(patients["trial"]).mean()
+        too_short = {f"trial did not run to week {week:g}": patients["trial"].map(reached) < REACHED_BY}
         reason = _first_broken(too_short | rules | {f"no rating at week {week:g}": visit["score"].isna()})
         score = visit["score"].where(reason == "")
         remitted = score * np.nan if plan.scale.remission is None else score <= plan.scale.remission + ROUNDING
@@ -85,7 +87,7 @@ def _first_broken(rules: dict[str, pd.Series]) -> pd.Series:
 def _ratings(plan: Plan, dataset: Dataset) -> list[pd.DataFrame]:
     """Each patient's rating at baseline, at the early week and at each outcome week."""
     about, weeks = dataset.description, [0, plan.early_week, *plan.outcome_weeks]
-    # The early rating may not be another scheduled visit. Without a schedule, the window's very ends are taken for such.
+    # Another scheduled visit never stands in for the early one. Without a schedule, that means the window's very ends.
     early_window = about.window if about.schedule else max(about.window - 2 * SAME_TIME, 0)
     others = [week for week in about.schedule if not np.isclose(week, weeks, atol=0.05).any()]
     early = scheduled_visits(dataset.courses, [*weeks, *others], early_window)
@@ -162,7 +164,7 @@ def refuse_if_none_usable(name: str, reasons: pd.Series) -> None:
 
 def prepare_patients(plan: Plan, dataset: Dataset, split: pd.DataFrame) -> pd.DataFrame:
     """The training data set's patients, with their side of the split."""
-    patients = patient_table(plan, dataset).merge(split[[*KEY, "held_out"]], on=KEY, validate="1:1")
+    patients = patient_table(plan, dataset, split["held_out"]).assign(held_out=split["held_out"])
     reasons = patients[reason_column(plan.outcome_weeks[0])]
     refuse_if_none_usable(plan.dataset, reasons[patients["treated"]])
     return patients.assign(simulated=plan.simulated)

@@ -17,6 +17,7 @@ from moodcourse.seeds import stream
 
 # The group of every patient in a data set without arms.
 ONLY_GROUP = "all patients"
+MOST_LEVELS = 50
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class Plan:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Plan":
-        fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()}
+        fields: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
+        }
         return replace(cls(**fields), scale=Scale(**stored["scale"]))
 
 
@@ -97,6 +100,9 @@ def draw_plan(dataset: Dataset, settings: Mapping[str, Any]) -> tuple[Plan, pd.D
     split = _draw_split(dataset.subjects[KEY].join(plan.treatment_groups(dataset)), settings)
     training = dataset.subjects[~split["held_out"]]
     levels = {name: _levels(training[name].dropna(), name == plan.age) for name in settings["demographics"]}
+    for name in levels:
+        if len(levels[name]) > MOST_LEVELS:
+            raise Refusal(f"{name} has more than {MOST_LEVELS} categories. Merge some, or take it out of demographics.")
     return replace(plan, demographics=levels), split
 
 

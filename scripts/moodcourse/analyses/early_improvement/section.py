@@ -82,6 +82,6 @@ def _fitted(folds: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[
         yield document.figure("Choosing the penalty", caption, figures["cross_validation"])
         yield document.figure("Early improvement in each item", _ITEMS, figures["item_effects"])
     primary = rows_of(tables["coefficients"], *outcomes_in(tables["models"])[0])
-    for model in ("total", "total_continuous", "items", "interactions"):
-        if len(terms := primary[primary["model"] == model]) > 1:
+    for _, terms in primary.groupby("model", sort=False):
+        if len(terms) > 1:
             yield exhibits.coefficients(terms, tables.get("selection"))
