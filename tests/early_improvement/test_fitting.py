@@ -101,7 +101,7 @@ def test_the_threshold_is_youdens_in_the_training_patients(small_analysis):
 @pytest.mark.parametrize(
     ("changes", "model", "note", "has_equation"),
     [
-        ({"response_6": 0.0}, "total", "5 training patients with the outcome", False),
+        ({"response_6": 0.0}, "total", "fewer than 5 training patients", False),
         ({"response_6": np.nan}, "items", "no training patient has a rating", False),
         ({"treatment_group": "SSRI"}, "treatment", "only one treatment group", False),
         ({"trial": "one"}, "items", "one trial", True),

@@ -14,7 +14,7 @@ from moodcourse.evaluation.roc import as_flags
 
 # Keeps the log-odds finite where a probability has been rounded to 0 or 1.
 LEAST_PROBABILITY = 1e-12
-MOST_BINS, LEAST_PER_BIN = 10, 20
+MOST_BINS, LEAST_PER_BIN = 10, 10
 
 
 def brier_score(probability: Floats, outcome: Flags) -> float:

@@ -6,15 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.early_improvement.names import INTERCEPT, MODEL_TITLES, outcome_title, rows_of
+from moodcourse.analyses.early_improvement.names import INTERCEPT, MODEL_TITLES, outcome_title, rows_of, with_interval
 from moodcourse.config.early_improvement import LASSO_MODELS
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import BLANK, interval, number, p_value, percent, significant
-
-
-def with_interval(row: Any, name: str, digits: int = 2) -> str:
-    estimate, low, high = (getattr(row, f"{name}{end}") for end in ("", "_low", "_high"))
-    return number(estimate, digits) if pd.isna(low) else interval(estimate, low, high, digits)
+from moodcourse.reporting.formats import BLANK, number, p_value, percent, significant
 
 
 def _leading(row: Any) -> list[str]:
@@ -62,14 +57,15 @@ def comparisons(pairs: pd.DataFrame, where: str) -> Exhibit:
     return table(
         f"What each model adds {where}",
         "Paired DeLong comparisons on the same treated patients, not adjusted for their number.",
-        ["Outcome", "Model", "Against", "Gain in AUC (95% CI)", "p"],
+        ["Outcome", "Model", "Against", "Gain in AUC (95% CI)", "p", "Note"],
         (
-            [*_leading(row), MODEL_TITLES[row.comparator], with_interval(row, "difference", 3), p_value(row.p_value)]
+            [*_leading(row), MODEL_TITLES[row.comparator], with_interval(row, "difference", 3), p_value(row.p_value),
+             row.note]
             for row in pairs.itertuples()
         ),
         "tables/comparisons.csv",
         text_columns=3,
-    )
+    )  # fmt: skip
 
 
 def trials(summary: pd.DataFrame) -> Exhibit:

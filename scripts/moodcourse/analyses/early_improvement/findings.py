@@ -4,8 +4,14 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from moodcourse.analyses.early_improvement.exhibits import with_interval
-from moodcourse.analyses.early_improvement.names import MODEL_TITLES, item_label, outcome_title, outcomes_in, rows_of
+from moodcourse.analyses.early_improvement.names import (
+    MODEL_TITLES,
+    item_label,
+    outcome_title,
+    outcomes_in,
+    rows_of,
+    with_interval,
+)
 from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.reporting.formats import listing, number, percent
 
@@ -55,7 +61,7 @@ def _discrimination(plan: Plan, rows: pd.DataFrame, who: str) -> str:
 
 
 def _gains(pairs: pd.DataFrame) -> Iterator[str]:
-    for row in pairs.dropna(subset="difference_low").itertuples():
+    for row in pairs[pairs["note"] == ""].itertuples():
         if step := _STEPS.get((row.model, row.comparator)):
             effect = "raised" if row.difference_low > 0 else "lowered" if row.difference_high < 0 else ""
             change = f"{effect} the AUC:" if effect else "made no clear difference to the AUC:"
@@ -79,7 +85,7 @@ def _items(plan: Plan, tables: Tables, outcome: tuple[str, float]) -> Iterator[s
 
     kept = items_among(rows_of(tables["coefficients"], *outcome).dropna(subset="lasso_estimate"))
     often = ""
-    if "selection" in tables:
+    if "selection" in tables and kept != "no item":
         steady = items_among(tables["selection"][tables["selection"]["frequency"] >= OFTEN_SELECTED])
         often = f"; in at least {percent(OFTEN_SELECTED)} of resamples it kept {steady}"
     yield f"The lasso kept early improvement in {kept}{often}."
@@ -105,13 +111,15 @@ def _left_out(plan: Plan, flow: pd.DataFrame) -> Iterator[str]:
 
 
 def _fits(models: pd.DataFrame) -> Iterator[str]:
-    for note, rows in models[models["note"] != ""].groupby("note", sort=False):
+    remarks = models.assign(note=models["note"].str.split("; ")).explode("note")
+    for note, rows in remarks[remarks["note"] != ""].groupby("note", sort=False):
         outcomes, names = outcomes_in(rows), rows["model"].unique()
         which = "Some models"
         if len(rows) == len(outcomes) * len(names):
             which = listing([f"“{MODEL_TITLES[name]}”" for name in names])
             which = "Every model" if len(names) == models["model"].nunique() else which
-        yield f"{which} of {listing([outcome_title(*outcome).lower() for outcome in outcomes])}: {note}."
+        titles = listing([outcome_title(*outcome).lower() for outcome in outcomes])
+        yield f"{which}: {note}." if outcomes == outcomes_in(models) else f"{which} of {titles}: {note}."
 
 
 def _precision(plan: Plan, performance: pd.DataFrame) -> Iterator[str]:
@@ -119,7 +127,7 @@ def _precision(plan: Plan, performance: pd.DataFrame) -> Iterator[str]:
     for dataset, rows in primary.groupby("dataset", sort=False):
         where, first = "the held-out patients" if dataset == plan.dataset else dataset, rows.iloc[0]
         if min(first["events"], first["n"] - first["events"]) < ENOUGH_EVENTS:
-            yield f"Among {where}, {first['events']:,} of {first['n']:,} had the primary outcome, so results are vague."
+            yield f"Among {where}, {first.events:,} of {first.n:,} had the primary outcome: estimates are imprecise."
         extreme = rows[(rows["calibration_slope"] < OVERFITTED_SLOPE) & (rows["calibration_slope_high"] < 1)]
         if slopes := [f"“{MODEL_TITLES[row.model]}” ({number(row.calibration_slope)})" for row in extreme.itertuples()]:
             yield f"Among {where}, the calibration slope shows predictions that are too extreme for {listing(slopes)}."

@@ -57,7 +57,7 @@ def _fit_model(procedure: Procedure, patients: pd.DataFrame, outcome: str, week:
         return Fitted(replace(fit, note=f"not fitted, as {obstacle}"), summary)
     terms, dropped = candidate_terms(plan, model, patients, procedure.max_correlation)
     if len(terms) > MOST_TERMS:
-        note = f"not fitted, as it has over {MOST_TERMS:,} terms; use fewer treatment_groups or demographics"
+        note = f"not fitted, as it has over {MOST_TERMS:,} terms: use fewer treatment_groups or demographics"
         return Fitted(replace(fit, note=note), summary)
     summary["candidates"] = len(terms)
 
@@ -67,13 +67,13 @@ def _fit_model(procedure: Procedure, patients: pd.DataFrame, outcome: str, week:
         folds = draw_folds(y, min(procedure.folds, len(y)), procedure.seed, "early improvement folds")
         lasso, curve = _select(Problem(x, Binomial(y), groups=trials), folds)
         if lasso is None:
-            return Fitted(replace(fit, note="the lasso did not converge"), summary)
+            return Fitted(replace(fit, note="not fitted, as the lasso did not converge"), summary)
         terms, x = [terms[at] for at in lasso.selected], x[:, lasso.selected]
         fit, shrunk = replace(fit, penalty=lasso.penalty), lasso.coefficients[lasso.selected]
     refit = fit_mixed_logistic(x, y, trials)
     summary |= {"selected": len(terms), "converged": refit.converged}
     if not refit.converged:
-        return Fitted(replace(fit, note="the refit did not converge"), summary, [], curve)
+        return Fitted(replace(fit, note="not fitted, as the refit did not converge"), summary, [], curve)
 
     equation = _equation(terms, refit)
     probability = equation.probability(patients)
@@ -93,7 +93,7 @@ def _obstacle(plan: Plan, fit: Fit, y: Flags) -> str:
     if not len(y):
         return "no training patient has a rating at that week"
     if min(y.sum(), (~y).sum()) < LEAST_WITH_EACH_OUTCOME:
-        return f"it needs {LEAST_WITH_EACH_OUTCOME} training patients with the outcome and as many without"
+        return f"fewer than {LEAST_WITH_EACH_OUTCOME} training patients have the outcome, or lack it"
     return "there is only one treatment group" if fit.model == "treatment" and len(fit.groups) < 2 else ""
 
 

@@ -4,9 +4,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import LogLocator, NullLocator
 
-from moodcourse.analyses.early_improvement.names import MODEL_TITLES, item_label, outcome_title, outcomes_in, rows_of
+from moodcourse.analyses.early_improvement.names import (
+    MODEL_TITLES,
+    item_label,
+    outcome_title,
+    outcomes_in,
+    rows_of,
+    with_interval,
+)
 from moodcourse.analyses.early_improvement.panels import (
     Tables,
     model_colour,
@@ -15,7 +22,6 @@ from moodcourse.analyses.early_improvement.panels import (
     say_why_empty,
 )
 from moodcourse.config.early_improvement import LASSO_MODELS
-from moodcourse.reporting.formats import interval
 from moodcourse.reporting.style import FAINT, MUTED, new_figure
 
 LINE_INCHES, TALLEST_INCHES = 0.135, 40
@@ -39,9 +45,7 @@ def cross_validation_figure(tables: Tables) -> Figure:
             axes.plot(best["penalty"], best["deviance"], "o", color=colour, markersize=4, label=label)
         axes.legend(loc="best", handletextpad=0)
         axes.set(xscale="log", xlabel="Penalty", ylabel="Deviance per patient")
-        # The default labels of a log axis are mathtext, which is turned off.
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_formatter("")
+        _log_ticks(axes, LogLocator(subs=(1, 3), numticks=12))
     model_legend(figure, tables["cross_validation"])
     return figure
 
@@ -54,8 +58,8 @@ def item_effects_figure(tables: Tables, items: int) -> Figure:
     effects = tables["coefficients"][(tables["coefficients"]["model"] == model)]
     effects = effects[effects["term"].isin(labels)]
     ends = effects[["odds_ratio_low", "odds_ratio_high"]].stack().astype(float)
-    limits = np.clip([min([*ends, 0.5]) / 1.1, max([*ends, 2]) * 1.1], 1 / 70, 70)
-    ticks = [tick for tick in (4.0 if limits[1] / limits[0] > 40 else 2.0) ** np.arange(-6, 7) if tick >= limits[0]]
+    shown = [0.5, 2, *ends.clip(0.02, 50), *effects["odds_ratio"].dropna()]
+    limits = min(shown) / 1.2, max(shown) * 1.2
     figure, panels = outcome_panels(models, 0.7 + LINE_INCHES * items, per_row=4)
     for axes, outcome in panels:
         if rows_of(models, *outcome)["threshold"].isna().all():
@@ -69,8 +73,7 @@ def item_effects_figure(tables: Tables, items: int) -> Figure:
         for marked, marker in ((unselected, "o"), (absent & ~unselected, "x")):
             axes.plot(np.ones(marked.sum()), np.flatnonzero(marked), marker, color=MUTED, mfc="white", ms=2.5, mew=0.6)
         axes.set(xscale="log", xlabel="Odds ratio if improved", ylim=(items - 0.4, -0.6))
-        axes.set_xticks(ticks, [f"{tick:.2g}" for tick in ticks])
-        axes.xaxis.set_minor_locator(NullLocator())
+        _log_ticks(axes, LogLocator(2, numticks=7) if limits[1] / limits[0] < 40 else LogLocator(numticks=4))
         axes.set_xlim(*limits)
         axes.set_yticks(range(items), [f"Item {number + 1}" for number in range(items)])
     return figure
@@ -86,7 +89,7 @@ def trials_figure(trials: pd.DataFrame, summary: pd.DataFrame) -> Figure:
     last = len(sizes) + 0.6
     for axes, (model, mean) in zip(panels, summary.iterrows(), strict=True):
         rows, colour = trials[trials["model"] == model], model_colour(model)
-        pooled = interval(mean["auc"], mean["auc_low"], mean["auc_high"])
+        pooled = with_interval(mean, "auc")
         axes.set_title(f"{MODEL_TITLES[model]}\n{pooled}", weight="bold")
         axes.set_ylim(last + 1, -1)
         axes.set_yticks([])
@@ -109,3 +112,10 @@ def _draw_intervals(axes: Axes, rows: pd.DataFrame, name: str, colour: str) -> N
     places = np.arange(len(rows))
     axes.hlines(places, rows[f"{name}_low"].astype(float), rows[f"{name}_high"].astype(float), colour, linewidth=0.8)
     axes.plot(rows[name].astype(float), places, "s", color=colour, markersize=2.8)
+
+
+def _log_ticks(axes: Axes, locator: LogLocator) -> None:
+    axes.xaxis.set_major_locator(locator)
+    axes.xaxis.set_minor_locator(NullLocator())
+    # The default labels are mathtext, which is turned off.
+    axes.xaxis.set_major_formatter("{x:g}")

@@ -1,6 +1,10 @@
 """What tables, figures and sentences call things."""
 
+from typing import Any
+
 import pandas as pd
+
+from moodcourse.reporting.formats import interval, number
 
 INTERCEPT = "intercept"
 OUTCOME = ["outcome", "week"]
@@ -13,8 +17,13 @@ MODEL_TITLES = {
 }
 
 
-def item_label(number: int) -> str:
-    return f"item {number} improved"
+def with_interval(row: Any, name: str, digits: int = 2) -> str:
+    estimate, low, high = (getattr(row, f"{name}{end}") for end in ("", "_low", "_high"))
+    return number(estimate, digits) if pd.isna(low) else interval(estimate, low, high, digits)
+
+
+def item_label(item: int) -> str:
+    return f"item {item} improved"
 
 
 def outcome_title(outcome: str, week: float) -> str:

@@ -24,8 +24,9 @@ COMPARISONS = (
     ("interactions", "items"),
     ("treatment", "interactions"),
 )
-# A full curve would list every patient's outcome in order of risk.
+# A curve is saved for drawing; the AUC uses all of its points.
 MOST_ROC_POINTS = 101
+ENOUGH_FOR_INTERVALS = 10
 _KEY = ["dataset", "outcome", "week", "model"]
 _COLUMNS = {
     "comparisons": [*_KEY, "comparator", "n", "difference", "difference_low", "difference_high", "p_value", "note"],
@@ -62,8 +63,10 @@ def measures(fit: Fit, patients: pd.DataFrame) -> dict[str, Any]:
     values |= calibration(probability, observed) | {"threshold": threshold}
     values |= rule_accuracy(probability >= threshold, observed)
     note = fit.note if fit.equation is None else _too_few(observed)
-    if not note and np.isnan(values["calibration_slope"]):
-        note = "no calibration slope: the predictions are constant, or separate the outcomes"
+    if np.isnan(values["calibration_slope"]) and not np.isnan(values["auc"]):
+        note = "; ".join(
+            filter(None, [note, "no calibration slope: predictions are constant or separate the outcomes"])
+        )
     return counts | values | {"note": note}
 
 
@@ -75,7 +78,9 @@ def _too_few(observed: Flags) -> str:
     if not len(observed):
         return "no patient to judge it on"
     fewest = min(observed.sum(), (~observed).sum())
-    return "" if fewest > 1 else "one patient alone has one of the outcomes" if fewest else "all have the same outcome"
+    if not fewest:
+        return "all have the same outcome"
+    return "" if fewest >= ENOUGH_FOR_INTERVALS else f"only {fewest} with one of the outcomes: intervals are unreliable"
 
 
 def _rows(fits: list[Fit], patients: pd.DataFrame, same_trials: bool) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -45,7 +45,7 @@ def load_fitted(path: str | Path) -> list[Fitted]:
 def fit_tables(fitted: Sequence[Fitted]) -> dict[str, pd.DataFrame]:
     if not any(each.fit.equation for each in fitted):
         first = fitted[0].fit
-        raise Refusal(f"No model could be fitted. For {first.outcome} at week {first.week:g}: {first.note}.")
+        raise Refusal(f"No model could be fitted. That of {first.outcome} at week {first.week:g} was {first.note}.")
     rows: dict[str, list[Row]] = {name: [] for name in _COLUMNS}
     for each in fitted:
         fit = each.fit

@@ -23,7 +23,8 @@ _NET_BENEFIT = (
 _ITEMS = (
     "Odds ratios for an improvement of at least one point, given the total and the other selected terms, with "
     "descriptive 95% intervals. They are from the simplest lasso model. A circle marks an item that was not selected, "
-    "and a cross one that was dropped or cannot be estimated. Items are numbered as visits.items lists them."
+    "and a cross one that was dropped or cannot be estimated. Very wide intervals are cut at the edge. "
+    "Items are numbered as visits.items lists them."
 )
 _TRIALS = (
     "Each trial's treated patients, scored by models fitted to all other trials, with DeLong intervals. "
