@@ -1,5 +1,6 @@
 """The config of a data set that is read from files."""
 
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
@@ -24,6 +25,8 @@ class ScaleConfig(Section):
     def _ordered(self) -> Self:
         if self.min >= self.max:
             raise ValueError("min must be below max.")
+        if self.remission is not None and not self.min <= self.remission < self.max:
+            raise ValueError("remission must lie between min and max.")
         return self
 
 
@@ -45,7 +48,9 @@ class DatasetConfig(Section):
     """Columns of baseline characteristics."""
     categorical: Several[Text] = []
     """Those covariates whose numbers are codes for categories, such as site."""
-    schedule: Several[float] = []
+    age_in_months: Text | None = None
+    """A covariate that holds age in months. It becomes years, at the patient's youngest. Default: `interview_age`."""
+    schedule: Several[Annotated[float, Field(ge=0)]] = []
     """Nominal weeks of the visits, for results that are given by visit. Default: the distinct times."""
     window: float = Field(1, ge=0)
     """A visit goes to the nearest scheduled week within this many weeks."""
@@ -90,7 +95,7 @@ class DatasetConfig(Section):
     def _known_scale(cls, scale: Any) -> Any:
         if not isinstance(scale, str):
             return scale
-        name = scale.casefold().replace("-", "")
+        name = re.sub(r"[-_ ]", "", scale.casefold()).replace("bdiii", "bdi2")
         if name not in SCALES:
             raise ValueError(f"unknown scale '{scale}'. {suggestion(name, SCALES)}")
         return name
@@ -107,5 +112,7 @@ class DatasetConfig(Section):
         for name in self.covariates:
             if name in RESERVED_COLUMNS:
                 raise ValueError(f"'{name}' cannot be a covariate. Give that column to the key {name}.")
+        if self.age_in_months and self.age_in_months not in self.covariates:
+            raise ValueError(f"'{self.age_in_months}' is age_in_months, so list it under covariates too.")
         _ = self.item_maxima
         return self

@@ -1,32 +1,66 @@
 """Config sections that describe one input file each."""
 
-import codecs
 import re
-from typing import Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
-from moodcourse.config.section import Section, Several, Text
+from moodcourse.config.section import Label, Section, Several, Text
+from moodcourse.data.cells import code_key, label_key
 from moodcourse.errors import suggestion
 
 TimeUnit = Literal["days", "weeks", "months", "years", "study_day"]
+FIRST_VISIT = "first_visit"
+# CDISC's columns of visit numbers, and those of the visits' names.
+VISIT_LABELS = {"AVISITN": "AVISIT", "VISITNUM": "VISIT"}
+_NOT_WEEKS = re.compile(r"day|month|year|visit|occasion|wave|session|^aval$", re.IGNORECASE)
 
 
 class FileConfig(Section):
-    path: Text
-    """The file: .csv, .tsv, .txt, .sas7bdat or .xpt. Relative to the working directory."""
-    where: dict[Text, Several[Text]] = {}
-    """Keep only the rows that hold one of these values, like `{PARAMCD: HAMD17}`."""
+    path: Annotated[
+        Annotated[Text, Tag("<file>")] | Annotated[dict[Text, Text], Field(min_length=1), Tag("<files>")],
+        Discriminator(lambda value: "<files>" if isinstance(value, dict) else "<file>"),
+    ]
+    """The file, relative to the working directory: text, Excel, SAS, SPSS, Stata or Parquet. To pool trials, give
+    each one's file, like `{A: a.csv, B: b.xpt}`; in a list of files, each trial is named after its file."""
+    sheet: Text | None = None
+    """Sheet of a workbook. Default: the one that holds the configured columns."""
+    where: dict[Text, Annotated[Several[Label], Field(min_length=1)]] = {}
+    """Keep only the rows that hold one of these values, like `{PARAMCD: HAMD17}`. `""` stands for a blank."""
     missing: dict[Text, Several[Text]] = {}
     """Codes that mean missing, by column, like `{HAMD: [-9, 999]}`."""
     encoding: Text | None = None
-    """Text encoding, like `cp1252`. Default: UTF-8, or what a SAS file declares."""
+    """Text encoding, like `cp1252`. Default: UTF-8, or what a SAS, SPSS or Stata file declares."""
+    date_order: Literal["dmy", "mdy"] | None = None
+    """Whether the day or the month comes first in dates like 01/02/2024. Needed only if the dates leave it open."""
+
+    @property
+    def paths(self) -> list[str]:
+        return [self.path] if isinstance(self.path, str) else list(self.path.values())
+
+    @property
+    def trials(self) -> list[str]:
+        """The trial of each file, if they are pooled."""
+        return [] if isinstance(self.path, str) else list(self.path)
+
+    @field_validator("path", mode="before")
+    @classmethod
+    def _pooled_by_name(cls, given: Any) -> Any:
+        if not isinstance(given, list | dict):
+            return given
+        pooled = given if isinstance(given, dict) else {Path(str(path)).stem: path for path in given}
+        if len({label_key(str(trial)) for trial in pooled}) < len(given):
+            raise ValueError("two files give one name to their trials. Name them, like {A: a/qs.xpt, B: b/qs.xpt}.")
+        if len(set(map(str, pooled.values()))) < len(given):
+            raise ValueError("one file is given for two trials.")
+        return pooled
 
     @field_validator("encoding")
     @classmethod
     def _known_encoding(cls, encoding: str) -> str:
         try:
-            codecs.lookup(encoding)
+            "".encode(encoding)
         except LookupError:
             raise ValueError(f"unknown encoding '{encoding}'. Try cp1252 or utf-16.") from None
         return encoding
@@ -35,16 +69,24 @@ class FileConfig(Section):
 class TimedFileConfig(FileConfig):
     time_unit: TimeUnit | None = None
     """Unit of the times. `study_day` has no day 0. Default: `study_day` for a column named ADY or --DY,
-    otherwise `weeks`; it must be given where the column's name suggests another unit."""
+    otherwise `weeks`; it must be given where the column's name suggests another unit or a visit number."""
+    start: Text | None = None
+    """If the times are dates: the column of each patient's date of time 0. For visits it may be in `subjects`,
+    or be `first_visit`, the date of the patient's first score."""
 
     def _unit_of(self, column: str | None) -> TimeUnit:
+        if self.start:
+            if self.time_unit not in (None, "days"):
+                raise ValueError("with start, the times are dates. Remove time_unit.")
+            return "days"
         if self.time_unit is not None:
             return self.time_unit
         if column and re.fullmatch(r"ADY|[A-Z]{2}DY", column, re.IGNORECASE):
             return "study_day"
-        if column and re.search(r"day|month|year|^aval$", column, re.IGNORECASE):
+        if column and _NOT_WEEKS.search(column) and "week" not in column.lower() and column.upper() not in VISIT_LABELS:
             raise ValueError(
-                f"the column '{column}' may not be in weeks. Set time_unit to days, study_day, weeks, months or years."
+                f"the column '{column}' may not be in weeks. Set time_unit to days, study_day, weeks, months or years. "
+                "For visit codes give time_values, and for dates give start."
             )
         return "weeks"
 
@@ -62,9 +104,17 @@ class VisitsConfig(TimedFileConfig):
     """For a file with one row per patient: the time of each score column, like `{bdi.pre: 0, bdi.2m: 2}`."""
     items: list[Text] = []
     """Columns of the scale's items, in its published order. The score is their total."""
+    parameter: Text | None = None
+    """For a file with one row per item: the column of item codes, like PARAMCD or QSTESTCD. `items` then lists
+    codes, and `score` names the column of values."""
+    total: Text | None = None
+    """With `parameter`: the code of the rows that hold the total, to be checked against the items."""
     items_from: int = 0
     """The lowest code of an item: 1 for items coded from 1."""
-    item_max: float | dict[Text, float] = {}
+    item_max: Annotated[
+        Annotated[float, Tag("<all>")] | Annotated[dict[Text, float], Tag("<some>")],
+        Discriminator(lambda value: "<some>" if isinstance(value, dict) else "<all>"),
+    ] = {}
     """The highest code of every item, or of some, like `{HAMD16: 3}`. Default: the named scale's own."""
     reversed: Several[Text] = []
     """Those items on which a higher code is better."""
@@ -77,6 +127,9 @@ class VisitsConfig(TimedFileConfig):
 
     @property
     def unit(self) -> TimeUnit:
+        for name, time in (self.wide | self.time_values).items() if self.time_unit is None else ():
+            if time and re.search(rf"(day|month|year)s?[\W_]*0*{time:g}(?!\d)", name, re.IGNORECASE):
+                raise ValueError(f"'{name}' would be week {time:g}. Set time_unit, or give the times in weeks.")
         return self._unit_of(None if self.time_values else self.time)
 
     @model_validator(mode="after")
@@ -85,6 +138,10 @@ class VisitsConfig(TimedFileConfig):
             raise ValueError("give exactly one of score, change and wide, or give items.")
         if self.wide and (self.time or self.time_values):
             raise ValueError("wide already gives the times. Remove time and time_values.")
+        if self.start and (self.wide or self.time_values):
+            raise ValueError("start is for a column of dates, so it cannot go with wide or time_values.")
+        if len(set(map(code_key, self.time_values))) < len(self.time_values):
+            raise ValueError("two codes under time_values are spellings of one. Keep one.")
         if len(set(self.wide.values())) < len(self.wide):
             raise ValueError("two columns under wide have the same time.")
         if not self.wide and not self.time:
@@ -103,6 +160,14 @@ class VisitsConfig(TimedFileConfig):
                 raise ValueError(f"'{name}' is not listed under items. {suggestion(name, self.items)}")
         if not self.items and (self.items_from or self.item_max or self.prorate):
             raise ValueError("items_from, item_max and prorate need the key items.")
+        if self.parameter and not (self.items and self.score):
+            raise ValueError("parameter needs items and score. To read only the totals, select their rows with where.")
+        if self.total and (not self.parameter or self.total in self.items):
+            raise ValueError(
+                "total is the code of a row of its own under parameter. For a column of totals, use score."
+            )
+        if self.parameter and self.baseline:
+            raise ValueError("with one row per item, the baseline is a visit. Remove baseline.")
         if self.prorate and self.prorate >= len(self.items):
             raise ValueError("prorate is the most items that may be missing, so it must be below their number.")
         return self
@@ -113,6 +178,8 @@ class RelapseConfig(TimedFileConfig):
     """Column of times from randomisation into discontinuation to relapse or censoring."""
     event: Text | None = None
     """Column that is 1 (or yes) for a relapse and 0 (or no) otherwise. Give `event` or `censored`."""
+    event_values: dict[Text, bool] = {}
+    """Other codes in `event`, like `{1: yes, 2: no}`."""
     censored: Text | None = None
     """Column that is 0 for a relapse and any positive number otherwise, as ADaM's CNSR."""
     arm: Text | None = None
@@ -120,7 +187,7 @@ class RelapseConfig(TimedFileConfig):
     control: Text | None = None
     """The arm that was switched to placebo at randomisation. All others count as staying on drug."""
     switch: Text | None = None
-    """Column of planned times of the switch to placebo, in `time_unit`; blank if never."""
+    """Column of planned times of the switch to placebo, given like `time`; blank if never."""
 
     @property
     def unit(self) -> TimeUnit:
@@ -130,6 +197,10 @@ class RelapseConfig(TimedFileConfig):
     def _one_layout(self) -> Self:
         if bool(self.event) == bool(self.censored):
             raise ValueError("give exactly one of event and censored.")
+        if self.event and not self.event_values and re.search("cnsr|censor", self.event, re.IGNORECASE):
+            raise ValueError(f"'{self.event}' seems to mark censoring. Use the key censored, or give event_values.")
+        if self.event_values and not self.event:
+            raise ValueError("event_values needs the key event.")
         if bool(self.arm) == bool(self.switch):
             raise ValueError("give exactly one of arm and switch.")
         if bool(self.arm) != bool(self.control):

@@ -1,17 +1,21 @@
 """What one cell means, however it was typed."""
 
 import re
+from unicodedata import normalize
 
-MISSING_LABELS = frozenset({"", ".", "na", "n/a", "#n/a", "nan", "null"})
+MISSING_LABELS = frozenset({"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 MISSING_NUMBERS = MISSING_LABELS | {"nd"}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?0?\d{1,2})?", re.IGNORECASE | re.ASCII)
+_INVISIBLE = re.compile("[\x00-\x08\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_DIGITS = re.compile(r"\d+")
+_WHOLE = re.compile(r"(-?\d+)[.,]0+")
 
 
 def as_text(cell: object) -> str:
     """Text without stray spaces or quotes; a whole number loses its decimal point, so 1503.0 is '1503'."""
     if isinstance(cell, float):
         return "" if cell != cell else str(int(cell)) if cell.is_integer() else str(float(cell))
-    text = " ".join(str(cell).split())
+    text = " ".join(normalize("NFC", _INVISIBLE.sub("", str(cell))).split())
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
@@ -21,12 +25,28 @@ def as_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
+def without_zero_decimals(text: str) -> str:
+    """'2.0' is how many programs write the code 2."""
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def label_key(text: str) -> str:
+    """Equal for two spellings of one label: 'Drug A', 'DRUG_A' and 'druga.', or '2' and '2.0', but not '02'."""
+    bare = "".join(normalize("NFKC", without_zero_decimals(text)).casefold().split()).rstrip(".")
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", bare) or text
+
+
 def code_key(text: str) -> str:
-    """Equal for two spellings of one code: 'Placebo' and 'PLACEBO', or 1, '1.0' and '01'."""
+    """Equal for a code in the config and its spellings in a file. YAML drops zeros, so 1 stands for '01' too."""
     number = as_number(text)
-    return as_text(text).casefold() if number is None else as_text(number)
+    return label_key(as_text(text)) if number is None else as_text(number)
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of one column name."""
+    return as_text(name).casefold().replace("_", "").replace(" ", "")
 
 
 def natural_key(text: str) -> tuple[str, str]:
     """Sorts 'P2' before 'P10'."""
-    return re.sub(r"\d+", lambda digits: digits[0].lstrip("0").zfill(40), text), text
+    return _DIGITS.sub(lambda digits: digits[0].lstrip("0").zfill(40), text), text

@@ -7,6 +7,7 @@ import pandas as pd
 
 from moodcourse.arrays import Floats
 from moodcourse.data.cells import as_number, code_key, natural_key
+from moodcourse.data.limits import CATEGORY_LEVELS
 from moodcourse.errors import Refusal, suggestion
 
 
@@ -24,7 +25,12 @@ class Coding:
         """From values that are all present."""
         if pd.api.types.is_numeric_dtype(values):
             return cls(str(values.name), (), float(values.mean()), float(values.std(ddof=0)) or 1.0)
-        return cls(str(values.name), tuple(sorted(values.unique(), key=natural_key)))
+        if len(levels := values.unique()) > CATEGORY_LEVELS:
+            raise Refusal(
+                f"{values.name} has {len(levels):,} categories, and the limit is {CATEGORY_LEVELS:,}. "
+                "Merge them, or leave it out."
+            )
+        return cls(str(values.name), tuple(sorted(levels, key=natural_key)))
 
     def columns(self, values: pd.Series) -> Floats:
         if not self.levels:

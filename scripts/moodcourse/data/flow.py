@@ -16,7 +16,7 @@ class Flow:
     def exclude(self, source: str, unit: str, frame: pd.DataFrame, unwanted: pd.Series, reason: str) -> pd.DataFrame:
         """Count the unwanted rows of the frame and return the rest."""
         self.record(source, unit, "excluded", unwanted.sum(), reason)
-        return frame[~unwanted]
+        return frame[~unwanted].copy(deep=False) if unwanted.any() else frame
 
     def table(self) -> pd.DataFrame:
         table = pd.DataFrame(self._entries, columns=["source", "unit", "status", "reason", "count"])

@@ -17,44 +17,44 @@ def item_names(count: int) -> tuple[str, ...]:
     return tuple(f"item_{number}" for number in range(1, count + 1))
 
 
-def read_items(source: Source, config: DatasetConfig) -> pd.DataFrame:
-    """Columns item_1 to item_n, and score, which is missing unless enough items are there."""
-    visits, maxima = config.visits, config.item_maxima
-    items = {}
-    for name, column, highest in zip(item_names(len(maxima)), visits.items, maxima, strict=True):
-        values = source.numbers(column) - visits.items_from
+def recoded_item(source: Source, column: str, codes: pd.Series, position: int, config: DatasetConfig) -> pd.Series:
+    visits, highest = config.visits, config.item_maxima[position]
+    item, values = visits.items[position], codes - visits.items_from
+    source.refuse_any(
+        column,
+        (values < 0) | (values > highest),
+        f"outside the range of item {position + 1} ({item}), {visits.items_from} to {highest + visits.items_from:g}. "
+        f"If this is a code for missing, list it, like missing: {{{column}: [9]}}; otherwise check the order of "
+        "items, items_from and item_max.",
+    )
+    return highest - values if item in visits.reversed else values
+
+
+def total_score(
+    source: Source, column: str, items: pd.DataFrame, given: pd.Series | None, config: DatasetConfig
+) -> pd.Series:
+    """Missing unless enough items are there. Where all are, a given total must agree."""
+    scale = config.rating_scale
+    parts, ranges = (_qids_domains(items), (3.0,) * 9) if scale == SCALES["qids16"] else (items, config.item_maxima)
+    score = scale.minimum + _total(parts, ranges, config.visits.prorate)
+    source.refuse_any(
+        column, score > scale.maximum, f"the items add up to more than the range of {scale}. Check item_max and scale."
+    )
+    if given is not None:
         source.refuse_any(
             column,
-            (values < 0) | (values > highest),
-            f"outside this item's range, {visits.items_from} to {highest + visits.items_from:g}. If this is a code "
-            f"for missing, list it, like missing: {{{column}: [9]}}; otherwise check the order of items, "
-            "items_from and item_max.",
-        )
-        items[name] = highest - values if column in visits.reversed else values
-    frame = pd.DataFrame(items)
-    scale = config.rating_scale
-    parts, ranges = (_qids_domains(frame), [3.0] * 9) if scale == SCALES["qids16"] else (frame, maxima)
-    score = scale.minimum + _total(parts, ranges, visits.prorate)
-    source.refuse_any(
-        visits.items[0],
-        score > scale.maximum,
-        f"the items of these rows add up to more than the range of {scale}. Check item_max and scale.",
-    )
-    if visits.score:
-        source.refuse_any(
-            visits.score,
-            parts.notna().all(axis="columns") & ((source.numbers(visits.score) - score).abs() > 1e-6),
+            parts.notna().all(axis="columns") & ((given - score).abs() > 1e-6),
             "this total differs from the total of the items. Check items_from and reversed, "
-            "or remove the key score or items.",
+            "or configure only one of the two.",
         )
-    return frame.assign(score=score)
+    return score
 
 
 def _total(parts: pd.DataFrame, ranges: Sequence[float], most_missing: int) -> pd.Series:
     """The answered parts' share of their own range, applied to the whole range."""
     answered = parts.notna()
     total = parts.sum(axis="columns", min_count=max(1, len(ranges) - most_missing))
-    return total * (sum(ranges) / answered.dot(list(ranges)).where(total.notna())) if most_missing else total
+    return total * sum(ranges) / answered.dot(list(ranges)).where(total.notna()) if most_missing else total
 
 
 def _qids_domains(items: pd.DataFrame) -> pd.DataFrame:

@@ -5,12 +5,15 @@ import re
 import numpy as np
 import pandas as pd
 
+from moodcourse.arrays import Integers
 from moodcourse.config.dataset import DatasetConfig
-from moodcourse.data.cells import MISSING_NUMBERS, as_number, natural_key
+from moodcourse.data.cells import MISSING_NUMBERS, as_number, label_key, name_key, natural_key
 from moodcourse.data.dataset import KEY
 from moodcourse.data.source import Source
 
 ONLY_TRIAL = "study"
+# The NIMH Data Archive's age, which is in months and is given anew at every visit.
+ARCHIVE_AGE = "interview_age"
 
 
 def attribute_columns(config: DatasetConfig) -> dict[str, str]:
@@ -18,41 +21,39 @@ def attribute_columns(config: DatasetConfig) -> dict[str, str]:
 
 
 def read_keys(source: Source, config: DatasetConfig) -> pd.DataFrame:
-    """(trial, subject) of each row. The trial is None where this file has no trial column."""
-    if config.subject:
-        subjects = source.identifiers(config.subject)
-    else:
-        subjects = pd.Series(np.arange(1, len(source.rows) + 1).astype(str), index=source.rows, dtype=object)
-    trials: pd.Series | str | None = ONLY_TRIAL
-    if config.trial:
-        trials = None
-        if source.has(config.trial):
-            source.refuse_any(config.trial, source.convert(config.trial, len, int) == 0, "every row needs a trial.")
-            trials = source.labels(config.trial, missing=frozenset())
+    """(trial, subject) of each row. The trial is None where there are trials but this file does not name them."""
+    subjects = source.identifiers(config.subject) if config.subject else source.row_numbers.astype(str)
+    trials: pd.Series | str | None = None if _has_trials(config) else ONLY_TRIAL
+    if config.trial and source.has(config.trial):
+        source.refuse_any(config.trial, source.convert(config.trial, len, int) == 0, "every row needs a trial.")
+        trials = source.labels(config.trial, missing=frozenset())
+    elif source.config.trials:
+        trials = source.files.map(dict(enumerate(source.config.trials)))
     return pd.DataFrame({"trial": trials, "subject": subjects})
 
 
 def sorted_patients(keys: pd.DataFrame) -> pd.DataFrame:
     """Distinct patients by trial and ID in natural order, so that row order never matters."""
-    return keys[KEY].drop_duplicates().sort_values(KEY, key=_natural_rank).reset_index(drop=True)
+    patients = keys[KEY].drop_duplicates()
+    return patients.iloc[np.lexsort([_natural_rank(patients[name]) for name in KEY[::-1]])].reset_index(drop=True)
 
 
 def find_patients(source: Source, keys: pd.DataFrame, patients: pd.DataFrame, config: DatasetConfig) -> pd.Series:
     """Position in `patients` of each row's patient, or -1."""
+    ids, distinct = pd.factorize(patients["subject"])
+    wanted = distinct.get_indexer(keys["subject"])
     if keys["trial"].notna().all():
-        known, wanted = (
-            pd.MultiIndex.from_arrays([frame["trial"].astype("category").map(str.casefold), frame["subject"]])
-            for frame in (patients, keys)
+        spellings, trials = pd.factorize(pd.concat([patients["trial"], keys["trial"]]))
+        trial = pd.factorize(trials.map(label_key))[0][spellings] * len(distinct)
+        ids, wanted = trial[: len(ids)] + ids, np.where(wanted < 0, -1, trial[len(ids) :] + wanted)
+    else:
+        source.refuse_any(
+            str(config.subject),
+            pd.Series((wanted >= 0) & (np.bincount(ids)[wanted] > 1), index=keys.index),
+            "these IDs occur in several trials, so this file needs the trial column too, named by the key trial.",
         )
-        return pd.Series(known.get_indexer(wanted), index=keys.index)
-    repeated = patients["subject"].duplicated(keep=False)
-    source.refuse_any(
-        str(config.subject),
-        keys["subject"].isin(patients["subject"][repeated]),
-        f"these IDs occur in several trials, so this file needs the column '{config.trial}' too.",
-    )
-    position = pd.Series(patients.index[~repeated], index=patients["subject"][~repeated])
-    return keys["subject"].map(position).fillna(-1).astype(int)
+    position = pd.Series(patients.index, index=ids)
+    return pd.Series(wanted, index=keys.index).map(position[~position.index.duplicated()]).fillna(-1).astype(int)
 
 
 def one_per_patient(source: Source, column: str, values: pd.Series, patient: pd.Series) -> pd.Series:
@@ -73,8 +74,13 @@ def read_attributes(source: Source, patient: pd.Series, config: DatasetConfig) -
     if config.arm:
         attributes["arm"] = one_per_patient(source, config.arm, source.labels(config.arm), patient)
     for name in config.covariates:
-        values = _read_covariate(source, name, name in config.categorical)
-        attributes[name] = one_per_patient(source, name, values, patient)
+        if name_key(name) == name_key(config.age_in_months or ARCHIVE_AGE):
+            months = source.numbers(name)
+            source.refuse_any(name, months < 0, "an age cannot be negative. Correct it, or list it under missing.")
+            attributes[name] = months.groupby(patient).min() / 12
+        else:
+            values = _read_covariate(source, name, name in config.categorical)
+            attributes[name] = one_per_patient(source, name, values, patient)
     return pd.DataFrame(attributes)
 
 
@@ -87,5 +93,11 @@ def _read_covariate(source: Source, column: str, categorical: bool) -> pd.Series
     return source.numbers(column, "Correct it, list it under missing, or list the column under categorical.")
 
 
-def _natural_rank(texts: pd.Series) -> pd.Series:
-    return texts.map({text: rank for rank, text in enumerate(sorted(texts.unique(), key=natural_key))})
+def _has_trials(config: DatasetConfig) -> bool:
+    return bool(config.trial) or any(file.trials for file in config.files.values())
+
+
+def _natural_rank(texts: pd.Series) -> Integers:
+    codes, distinct = pd.factorize(texts)
+    keys = list(map(natural_key, distinct))
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[codes]

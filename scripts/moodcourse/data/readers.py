@@ -1,161 +1,101 @@
-"""Open a delimited or SAS file and return the wanted columns, indexed by row number."""
+"""Open a file of any format and return the wanted columns, indexed by row number."""
 
-import csv
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
-from moodcourse.errors import Refusal, suggestion
+from moodcourse.config.files import FileConfig
+from moodcourse.data import limits
+from moodcourse.data.delimited import read_delimited
+from moodcourse.data.header import Wanted
+from moodcourse.errors import Refusal
 
-DELIMITERS = (",", ";", "\t", "|")
-HEADER_SEARCH_ROWS = 50
+_READSTAT = {".sas7bdat": "sas7bdat", ".xpt": "xport", ".sav": "sav", ".zsav": "sav", ".dta": "dta"}
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def read_columns(
-    path: str,
-    required: Mapping[str, str],
-    optional: Iterable[str] = (),
-    encoding: str | None = None,
-    every_column: bool = False,
-) -> pd.DataFrame:
-    """Columns come back under the names asked for. `required` maps each to the config key that names it.
+def read_columns(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
+    """Rows are numbered as the user sees them: as in a spreadsheet for text and workbooks, else by observation.
 
-    Rows are numbered as the user sees them: by line in a text file, by observation in a SAS file.
-    Text files give text, and `attrs["delimiter"]` says what separated it.
+    For a text file, `attrs["delimiter"]` says what separated the fields.
     """
     suffix = Path(path).suffix.lower()
     if suffix not in _READERS:
         raise Refusal(f"{path}: cannot read '{suffix}' files. Save it as one of {', '.join(_READERS)}.")
+    if config.sheet and suffix not in _WORKBOOKS:
+        raise Refusal(f"{path} is not a workbook. Remove the key sheet.")
     try:
-        return _READERS[suffix](path, required, list(optional), encoding, every_column)
+        most = limits.WORKBOOK_BYTES if suffix in _WORKBOOKS else limits.FILE_BYTES
+        if Path(path).stat().st_size > most:
+            raise Refusal(f"{path} is larger than the limit of {most / 1e6:,.0f} MB. Save what is needed as Parquet.")
+        frame = _READERS[suffix](path, wanted, config)
     except UnicodeError:
         raise Refusal(
-            f"{path} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or set this file's encoding "
+            f"{path} is not {config.encoding or 'UTF-8'} text. Save it as UTF-8, or set this file's encoding "
             "(cp1252 for most files from Windows, utf-16 for 'Unicode text')."
         ) from None
     except OSError as error:
         raise Refusal(f"{path} cannot be opened: {error.strerror or error}.") from None
-
-
-def _fold(name: str) -> str:
-    return "".join(name.replace("_", " ").casefold().split())
-
-
-def _positions(name: str, header: Sequence[str]) -> list[int]:
-    exact = [position for position, found in enumerate(header) if found.strip() == name]
-    return exact or [position for position, found in enumerate(header) if _fold(found) == _fold(name)]
-
-
-def _locate(
-    path: str, header: Sequence[str], required: Mapping[str, str], optional: Sequence[str], every_column: bool
-) -> dict[str, int]:
-    located = {}
-    for name in [*required, *optional]:
-        positions = _positions(name, header)
-        if len(positions) > 1:
-            raise Refusal(f"{path} has {len(positions)} columns named '{name}'. Rename all but one.")
-        if positions:
-            located[name] = positions[0]
-        elif name in required:
-            hint = suggestion(name, (found.strip() for found in header if found.strip()))
-            raise Refusal(f"{path} has no column '{name}', which the config gives as {required[name]}. {hint}")
-    if every_column:
-        taken = set(located.values())
-        others = [found.strip() for at, found in enumerate(header) if found.strip() and at not in taken]
-        located |= _locate(path, header, {}, others, False)
-    return located
-
-
-def _find_header(path: str, required: Mapping[str, str], encoding: str) -> tuple[str, int, list[str]]:
-    """The delimiter, line number and cells of the first row that holds most of the configured columns."""
-    with Path(path).open(encoding=encoding, newline="") as file:
-        lines = list(islice(file, HEADER_SEARCH_ROWS))
-    candidates = []
-    for delimiter in DELIMITERS:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        candidates += [(delimiter, reader.line_num, cells) for cells in reader]
-    if not any(cells for _, _, cells in candidates):
-        raise Refusal(f"{path} is empty.")
-    return max(
-        candidates, key=lambda row: (sum(bool(_positions(name, row[2])) for name in required), len(row[2]) > 1, -row[1])
-    )
-
-
-def _read_delimited(
-    path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None, every_column: bool
-) -> pd.DataFrame:
-    import pyarrow as pa
-    from pyarrow import csv as arrow_csv
-
-    encoding = encoding or "utf-8-sig"
-    try:
-        delimiter, header_line, header = _find_header(path, required, encoding)
-    except csv.Error as error:
-        raise Refusal(f"{path} is not a delimited text file: {error}.") from None
-    located = _locate(path, header, required, optional, every_column)
-    blank_lines, ragged = [], []
-
-    def on_wrong_width(row: arrow_csv.InvalidRow) -> str:
-        if row.text.replace(delimiter, "").strip():
-            ragged.append(row)
-            return "error"
-        blank_lines.append(row.number)
-        return "skip"
-
-    names = [str(position) for position in range(len(header))]
-    wanted = [names[position] for position in sorted(set(located.values()))]
-    try:
-        table = arrow_csv.read_csv(
-            path,
-            # One thread, because only then does a bad row know its number.
-            arrow_csv.ReadOptions(use_threads=False, skip_rows=header_line, column_names=names, encoding=encoding),
-            arrow_csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=on_wrong_width,
-            ),
-            arrow_csv.ConvertOptions(
-                include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
-            ),
-        )
-    except pa.ArrowInvalid as error:
-        if not ragged:
-            raise Refusal(f"{path} has no readable rows under its header: {error}.") from None
-        raise Refusal(
-            f"{path}, row {ragged[0].number}: {ragged[0].actual_columns} fields, but the header has "
-            f"{len(header)}. Remove notes from the table, and quote any value that holds {delimiter!r}."
-        ) from None
-    cells = table.to_pandas()
-    frame = pd.DataFrame({name: cells[names[position]] for name, position in located.items()})
-    lines = pd.RangeIndex(header_line + 1, header_line + 1 + len(frame) + len(blank_lines))
-    frame.index = lines.difference(blank_lines)
-    frame.attrs["delimiter"] = delimiter
+    limits.refuse_many_rows(path, len(frame))
     return frame
 
 
-def _read_sas(
-    path: str, required: Mapping[str, str], optional: Sequence[str], encoding: str | None, every_column: bool
-) -> pd.DataFrame:
+def _read_workbook(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
+    from moodcourse.data.workbooks import read_workbook
+
+    return read_workbook(path, wanted, config)
+
+
+def _read_statistical(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
+    """SAS, SPSS and Stata. pyreadstat gives codes, not labels, and makes declared missing values missing."""
     import pyreadstat
 
-    read = pyreadstat.read_xport if path.lower().endswith(".xpt") else pyreadstat.read_sas7bdat
+    suffix = Path(path).suffix.lower()
+    read = getattr(pyreadstat, f"read_{_READSTAT[suffix]}")
     try:
-        header = read(path, metadataonly=True, encoding=encoding)[1].column_names
-        located = {name: header[at] for name, at in _locate(path, header, required, optional, every_column).items()}
-        cells, _ = read(path, usecols=list(located.values()), encoding=encoding)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        raise Refusal(f"{path} cannot be read as a SAS file: {error}.") from None
-    frame = pd.DataFrame({name: cells[found] for name, found in located.items()})
+        about = read(path, metadataonly=True, encoding=config.encoding)[1]
+        limits.refuse_many_rows(path, about.number_rows or 0)
+        located = {name: about.column_names[at] for name, at in wanted.locate(path, about.column_names).items()}
+        cells, _ = read(path, usecols=list(located.values()), encoding=config.encoding, row_limit=limits.ROWS + 1)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError) as error:
+        raise Refusal(
+            f"{path} cannot be read as a {suffix} file: {error}. Export it again, or set this file's encoding."
+        ) from None
+    for name in cells:
+        if about.readstat_variable_types[name] == "float":
+            # Stata's default is single precision, whose 0.1 would widen to 0.10000000149.
+            cells[name] = cells[name].to_numpy("float32").astype(str).astype(float)
+    return _numbered({name: cells[found] for name, found in located.items()})
+
+
+def _read_parquet(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    def cells(column: pa.ChunkedArray) -> pd.Series:
+        # As text, an integer with gaps keeps all its digits, and single precision gains none.
+        return (column if column.type == pa.float64() else column.cast(pa.string()).dictionary_encode()).to_pandas()
+
+    try:
+        file = parquet.ParquetFile(path)
+        limits.refuse_many_rows(path, file.metadata.num_rows)
+        header = file.schema_arrow.names
+        located = {name: header[at] for name, at in wanted.locate(path, header).items()}
+        table = file.read(list(set(located.values())))
+        return _numbered({name: cells(table[found]) for name, found in located.items()})
+    except pa.ArrowException as error:
+        raise Refusal(f"{path} cannot be read as a Parquet table of plain columns: {error}") from None
+
+
+def _numbered(columns: dict[str, pd.Series]) -> pd.DataFrame:
+    frame = pd.DataFrame(columns)
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
-_READERS = {
-    ".csv": _read_delimited,
-    ".tsv": _read_delimited,
-    ".txt": _read_delimited,
-    ".sas7bdat": _read_sas,
-    ".xpt": _read_sas,
+_READERS: dict[str, Callable[[str, Wanted, FileConfig], pd.DataFrame]] = {
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat"), read_delimited),
+    **dict.fromkeys(_WORKBOOKS, _read_workbook),
+    **dict.fromkeys(_READSTAT, _read_statistical),
+    ".parquet": _read_parquet,
 }

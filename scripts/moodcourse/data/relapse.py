@@ -8,14 +8,16 @@ import pandas as pd
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import RelapseConfig
 from moodcourse.data.cells import MISSING_NUMBERS, code_key
+from moodcourse.data.dates import read_dates
 from moodcourse.data.patients import find_patients, read_keys
-from moodcourse.data.source import Source, to_weeks
+from moodcourse.data.source import Source
+from moodcourse.data.times import refuse_distant, to_weeks
 
 _EVENT_CODES = dict.fromkeys(("1", "y", "yes", "true"), 1.0) | dict.fromkeys(("0", "n", "no", "false"), 0.0)
 
 
 def relapse_columns(config: RelapseConfig) -> dict[str, str]:
-    keys = ("time", "event", "censored", "arm", "switch")
+    keys = ("time", "event", "censored", "arm", "switch", "start")
     return {getattr(config, key): f"relapse.{key}" for key in keys if getattr(config, key)}
 
 
@@ -53,22 +55,30 @@ def read_relapse(
 
 
 def _weeks(source: Source, column: str, config: RelapseConfig) -> pd.Series:
-    times = source.numbers(column)
+    if config.start:
+        times = read_dates(source, column) - read_dates(source, config.start)
+    else:
+        times = source.numbers(column, "Correct it, list it under missing, or for dates give start.")
     source.refuse_any(column, times < 0, "a time cannot be negative. Correct it, or list it under missing.")
-    return to_weeks(times, config.unit)
+    weeks = to_weeks(times, config.unit)
+    refuse_distant(source, column, weeks)
+    return weeks
 
 
 def _relapsed(source: Source, config: RelapseConfig) -> pd.Series:
     if config.censored:
-        codes = source.numbers(config.censored)
-        source.refuse_any(config.censored, codes < 0, "expected 0 for a relapse or a positive number.")
-        return (codes == 0).astype(float).where(codes.notna())
+        reasons = source.numbers(config.censored, "For words, use the keys event and event_values.")
+        source.refuse_any(config.censored, reasons < 0, "expected 0 for a relapse or a positive number.")
+        return (reasons == 0).astype(float).where(reasons.notna())
     column = str(config.event)
-    relapsed = source.convert(column, lambda text: _EVENT_CODES.get(code_key(text), np.nan), float)
+    codes = {code_key(code): float(event) for code, event in config.event_values.items()} or _EVENT_CODES
+    relapsed = source.convert(column, lambda text: codes.get(code_key(text), np.nan), float)
     source.refuse_any(
         column,
         relapsed.isna() & source.labels(column, MISSING_NUMBERS).notna(),
-        "expected 1 or yes for a relapse and 0 or no otherwise. If 0 is the relapse, use the key censored.",
+        "this code is not in event_values. Add it, or list it under missing."
+        if config.event_values
+        else "expected 1 or yes for a relapse and 0 or no otherwise. Give other codes like event_values: {1: yes, 2: no}.",
     )
     return relapsed
 

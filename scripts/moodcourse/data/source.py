@@ -1,18 +1,31 @@
-"""One input file with its filters applied, read column by column as IDs, labels or numbers."""
+"""One input table with its filters applied, read column by column as IDs, labels or numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from moodcourse.config.files import FileConfig, TimeUnit
-from moodcourse.data.cells import MISSING_LABELS, MISSING_NUMBERS, as_number, as_text, code_key, natural_key
+from moodcourse.config.files import FileConfig
+from moodcourse.data.cells import (
+    MISSING_LABELS,
+    MISSING_NUMBERS,
+    as_number,
+    code_key,
+    label_key,
+    name_key,
+    natural_key,
+    without_zero_decimals,
+)
 from moodcourse.data.flow import Flow
-from moodcourse.data.readers import read_columns
+from moodcourse.data.header import Wanted
+from moodcourse.data.stack import ROWS_PER_FILE, stack_files
 from moodcourse.errors import Refusal, first_few, suggestion
 
-DAYS_IN = {"days": 1, "study_day": 1, "months": 365.25 / 12, "years": 365.25}
+BASELINE_FLAGS = ("ABLFL", "QSBLFL", "RSBLFL")
+_SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average", "median", "sd"})
+_ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d+")
 
 
 class Source:
@@ -28,17 +41,17 @@ class Source:
         every_column: bool = False,
     ) -> None:
         """`columns` maps each required column to the config key that names it."""
-        self.role, self.path, self.flow = role, config.path, flow
+        self.role, self.config, self.flow = role, config, flow
+        self.path = first_few(config.paths)
         filters = dict.fromkeys(config.where, f"{role}.where") | dict.fromkeys(config.missing, f"{role}.missing")
-        raw = read_columns(config.path, filters | dict(columns), optional, config.encoding, every_column)
-        self._delimiter = raw.attrs.get("delimiter")
-        self._cells = pd.DataFrame({name: _clean(raw[name], config.missing.get(name, [])) for name in raw})
-        flow.record(role, "rows", "read", len(raw))
+        stack = stack_files(config, Wanted(filters | dict(columns), list(optional), every_column))
+        self._cells, self._delimiters, self._first_rows = stack.cells, stack.delimiters, stack.first_rows
+        flow.record(role, "rows", "read", len(self._cells))
         self.exclude((self._cells == "").all(axis="columns"), "empty in every configured column")
+        self.exclude(pd.Series(self.rows.isin(stack.description_rows), self.rows), "descriptions under the header")
         if self._cells.empty:
             raise Refusal(f"{self.path} has no rows under its header.")
-        for column, values in config.where.items():
-            self._keep_where(column, values)
+        self._apply_where()
 
     @property
     def rows(self) -> pd.Index:
@@ -49,8 +62,21 @@ class Source:
         """Those asked for, as they were spelt; with `every_column`, the others too, as the file spells them."""
         return list(self._cells.columns)
 
+    @property
+    def files(self) -> pd.Series:
+        """Which of the config's paths each row came from."""
+        return pd.Series(self.rows // ROWS_PER_FILE, index=self.rows)
+
+    @property
+    def row_numbers(self) -> pd.Series:
+        """Counted from 1 under the header, whatever was left out."""
+        return self.rows.to_series() - np.array(self._first_rows)[self.files] + 1
+
     def has(self, column: str) -> bool:
         return column in self._cells
+
+    def filters_on(self, column: str) -> bool:
+        return name_key(column) in map(name_key, self.config.where)
 
     def exclude(self, unwanted: pd.Series, reason: str) -> None:
         self._cells = self.flow.exclude(self.role, "rows", self._cells, unwanted, reason)
@@ -58,42 +84,72 @@ class Source:
     def refuse_any(self, column: str, faulty: pd.Series, fault: str) -> None:
         """Refuse the file if any row is faulty, quoting the first few."""
         if faulty.any():
-            cells = self._cells.loc[faulty.index[faulty].unique(), column]
-            rows = first_few(f"row {row}: '{cell}'" for row, cell in cells.items())
-            raise Refusal(f"{self.path}, column '{column}' ({rows}): {fault}")
+            rows = faulty.index[faulty].unique()
+            file = rows[0] // ROWS_PER_FILE
+            cells = self._cells.loc[rows[rows // ROWS_PER_FILE == file], column]
+            quoted = first_few(f"row {row % ROWS_PER_FILE}: '{cell[:80]}'" for row, cell in cells.items())
+            raise Refusal(f"{self.config.paths[file]}, column '{column}' ({quoted}): {fault}")
+
+    def refuse_cells(self, column: str, faulty: list[str], fault: str) -> None:
+        """Refuse the file if the column holds any of these, quoting the first row of each."""
+        if faulty:
+            cells = self._cells[column]
+            self.refuse_any(column, cells.isin(faulty) & ~cells.duplicated(), fault)
+
+    def counts(self, column: str) -> dict[str, int]:
+        """How often each distinct cell occurs."""
+        cells = self._cells[column].cat
+        counts = np.bincount(cells.codes, minlength=len(cells.categories))
+        return dict(zip(cells.categories[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True))
 
     def convert(self, column: str, meaning: Callable[[str], object], dtype: type = object) -> pd.Series:
         """Apply a function once to each distinct cell."""
-        cells = self._cells[column].cat.remove_unused_categories()
-        values: np.ndarray = np.array([meaning(text) for text in cells.cat.categories], dtype=dtype)
-        return pd.Series(values[cells.cat.codes], index=self.rows)
+        cells = self._cells[column].cat
+        used = np.bincount(cells.codes, minlength=len(cells.categories)) > 0
+        values: np.ndarray = np.array([meaning(text) for text in cells.categories[used].tolist()], dtype=dtype)
+        return pd.Series(values[(np.cumsum(used) - 1)[cells.codes]], index=self.rows)
 
     def identifiers(self, column: str) -> pd.Series:
         """IDs are text: '001', '01' and 'NA' are three patients."""
         self.refuse_any(column, self._cells[column] == "", "every row needs an ID here.")
-        distinct = pd.Series(self._cells[column].unique(), dtype=object)
-        clashing = distinct[distinct.str.casefold().duplicated(keep=False)]
-        self.refuse_any(
+        texts = list(self.counts(column))
+        folded = [text.casefold() for text in texts]
+        self.refuse_cells(
             column,
-            self._cells[column].isin(clashing) & ~self._cells[column].duplicated(),
-            "these IDs differ only in letter case. Spell each one way.",
+            [
+                text
+                for text, key in zip(texts, folded, strict=True)
+                if key in _SUMMARIES or ("+" in key and _ROUNDED_ID.fullmatch(key))
+            ],
+            "this is a summary row, or a long ID that a spreadsheet has rounded. Remove the row, or save IDs as text.",
         )
-        return self.convert(column, str)
+        # Among IDs like 1.1 and 1.10 the decimals count. Otherwise 1503.0 is a number that was saved with a point.
+        dotted = [text for text in texts if "." in text and as_number(text) is not None]
+        numeric = bool(dotted) and all(without_zero_decimals(text) != text for text in dotted)
+        keys = list(map(without_zero_decimals, folded)) if numeric else folded
+        if len(set(keys)) < len(keys):
+            spellings = Counter(keys)
+            self.refuse_cells(
+                column,
+                [text for text, key in zip(texts, keys, strict=True) if spellings[key] > 1],
+                "these IDs differ only in letter case or a decimal point. Spell each one way.",
+            )
+        return self.convert(column, without_zero_decimals if numeric else str)
 
     def labels(self, column: str, missing: frozenset[str] = MISSING_LABELS) -> pd.Series:
-        """Labels that differ only in letter case take their commonest spelling. Missing ones are None."""
-        counts = self._cells[column].value_counts()
+        """Labels that differ only in letter case or spacing take their commonest spelling. Missing ones are None."""
+        counts = self.counts(column)
         spelling: dict[str, str] = {}
-        for text in sorted(counts.index, key=lambda text: (-counts[text], text)):
-            spelling.setdefault(text.casefold(), text)
-        return self.convert(column, lambda text: None if text.casefold() in missing else spelling[text.casefold()])
+        for text in sorted(counts, key=lambda text: (-counts[text], text)):
+            spelling.setdefault(label_key(text), without_zero_decimals(text))
+        return self.convert(column, lambda text: None if text.casefold() in missing else spelling[label_key(text)])
 
     def find_label(self, column: str, wanted: str, key: str) -> str:
         """The spelling in the file of a label that the config gives under `key`."""
         present = sorted(self.labels(column).dropna().unique(), key=natural_key)
-        for label in present:
-            if code_key(label) == code_key(wanted):
-                return label
+        for same in (label_key, code_key):
+            if matches := [label for label in present if same(label) == same(wanted)]:
+                return matches[0]
         raise Refusal(
             f"{self.path}, column '{column}' never holds '{wanted}', which the config gives as {key}. "
             + suggestion(wanted, present)
@@ -101,43 +157,51 @@ class Source:
 
     def written(self, column: str) -> list[str]:
         """The distinct cells that are not a way of writing a missing number."""
-        return [text for text in self._cells[column].unique() if text.casefold() not in MISSING_NUMBERS]
+        return [text for text in self.counts(column) if text.casefold() not in MISSING_NUMBERS]
 
     def numbers(self, column: str, remedy: str = "Correct it, or list it under missing.") -> pd.Series:
-        written, cells = self.written(column), self._cells[column]
-        self.refuse_any(
-            column, cells.isin([text for text in written if as_number(text) is None]), f"not a number. {remedy}"
-        )
-        commas = [text for text in written if "," in text]
-        maybe_thousands = self._delimiter != ";" and all(re.search(r"[1-9]\d*,\d{3}$", text) for text in commas)
-        if maybe_thousands or any("." in text for text in written):
-            self.refuse_any(
-                column,
-                cells.isin(commas),
-                "the comma could mark decimals or thousands. Use one decimal mark and no thousands separator.",
-            )
-        return self.convert(column, as_number, float)
+        values = {text: as_number(text) for text in self.written(column)}
+        self.refuse_cells(column, [text for text, value in values.items() if value is None], f"not a number. {remedy}")
+        if ";" in self._delimiters or any("," in text for text in values):
+            for file, cells in self._cells[column].groupby(self.files):
+                doubtful = _doubtful_marks([text for text in cells.unique() if text in values], self._delimiters[file])
+                self.refuse_any(
+                    column,
+                    cells.isin(doubtful),
+                    "this could mark decimals or thousands. Use one decimal mark and no thousands separator.",
+                )
+        return self.convert(column, values.get, float)
 
-    def _keep_where(self, column: str, values: list[str]) -> None:
+    def baseline_flags(self) -> pd.Series:
+        flagged = pd.Series(False, index=self.rows)
+        for column in filter(self.has, BASELINE_FLAGS):
+            flagged |= self.convert(column, lambda text: text.casefold() in ("y", "yes"), bool)
+        return flagged
+
+    def _apply_where(self) -> None:
+        for column, values in self.config.where.items():
+            present = set(map(code_key, self.counts(column)))
+            for value in values:
+                if value and code_key(value) not in present:
+                    self.find_label(column, value, f"{self.role}.where")
+        for column, values in self.config.where.items():
+            wanted = self._holds(column, values)
+            if re.fullmatch(r"ANL\d\dFL", column, re.IGNORECASE):
+                # Many ADaM files flag only the visits after baseline for analysis.
+                wanted |= self.baseline_flags()
+            self.exclude(~wanted, f"{column} is not {' or '.join(value or 'blank' for value in values)}")
+        if self._cells.empty:
+            raise Refusal(f"No row of {self.path} meets all the conditions under {self.role}.where.")
+
+    def _holds(self, column: str, values: list[str]) -> pd.Series:
         keys = {code_key(value) for value in values}
-        wanted = self.convert(column, lambda text: code_key(text) in keys, bool)
-        if not wanted.any():
-            self.find_label(column, values[0], f"{self.role}.where")
-        self.exclude(~wanted, f"{column} is not {' or '.join(values)}")
+        return self.convert(column, lambda text: code_key(text) in keys, bool)
 
 
-def to_weeks(times: pd.Series, unit: TimeUnit) -> pd.Series:
-    if unit == "weeks":
-        return times
-    days = times.where(times <= 0, times - 1) if unit == "study_day" else times
-    return days * DAYS_IN[unit] / 7
-
-
-def _clean(column: pd.Series, missing_codes: list[str]) -> pd.Series:
-    """Cells as tidy text, with blanks for the declared missing codes."""
-    codes, distinct = pd.factorize(column)
-    keys = {code_key(code) for code in missing_codes}
-    texts = ["" if keys and code_key(text) in keys else text for text in map(as_text, distinct)]
-    # An absent cell has code -1, which picks the blank at the end.
-    recoded, categories = pd.factorize(np.array([*texts, ""], dtype=object))
-    return pd.Series(pd.Categorical.from_codes(recoded[codes], categories), index=column.index)
+def _doubtful_marks(numbers: list[str], delimiter: str | None) -> list[str]:
+    """Those numbers of one file's column whose point or comma could be either a decimal or a thousands mark."""
+    commas, points = ([text for text in numbers if mark in text] for mark in ",.")
+    if commas and points:
+        return commas
+    unusual = points if delimiter == ";" else commas
+    return unusual if all(re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text) for text in unusual) else []

@@ -1,0 +1,43 @@
+"""Several rows for one thing: drop the exact repeats, and settle or refuse the rest."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from moodcourse.data.source import Source
+
+# Counts the unwanted rows of a frame under a reason, and returns the others.
+Exclude = Callable[[pd.DataFrame, pd.Series, str], pd.DataFrame]
+
+
+def refuse_rows(source: Source, faulty: pd.DataFrame, fault: str) -> None:
+    """`faulty` has columns patient and week, and says which row and column of the source each score came from."""
+    if len(faulty):
+        faulty = faulty[faulty["column"] == faulty["column"].iloc[0]].sort_values(["patient", "week"], kind="stable")
+        source.refuse_any(faulty["column"].iloc[0], pd.Series(True, index=faulty["row"]), fault)
+
+
+def settle_duplicates(
+    source: Source, frame: pd.DataFrame, key: list[str], values: list[str], rule: str, exclude: Exclude
+) -> pd.DataFrame:
+    """One row for each key. The frame is in file order."""
+    shared = frame[frame.duplicated(key, keep=False)]
+    if shared.empty:
+        return frame
+    repeats = shared.duplicated([*key, *values])
+    agree = (~repeats).groupby([shared[name] for name in key]).transform("sum") == 1
+    conflicts = shared[~agree]
+    if rule == "refuse":
+        refuse_rows(
+            source,
+            conflicts,
+            f"one patient has different scores at one time (conflicting duplicates: {(~conflicts.duplicated(key)).sum():,}). "
+            "Correct them, select one kind of row with where, or set duplicates to first, last or mean.",
+        )
+    if rule == "mean":
+        means = conflicts[~repeats[~agree]].groupby(key)[values].mean()
+        frame = frame.copy()
+        frame.loc[conflicts.index, values] = conflicts[key].join(means, on=key)[values]
+    frame = exclude(frame, (repeats & agree).reindex(frame.index, fill_value=False), "exact duplicate")
+    losers = conflicts.duplicated(key, keep="last" if rule == "last" else "first")
+    return exclude(frame, losers.reindex(frame.index, fill_value=False), f"conflicting duplicate ({rule})")
