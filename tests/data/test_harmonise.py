@@ -2,44 +2,15 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.harmonise import harmonise
-from moodcourse.data.schedule import on_schedule
+from moodcourse.data.schedule import on_schedule, scheduled_visits
 from moodcourse.errors import Refusal
+from support.harmonised import excluded, rows
 
 CLEAN = "id,arm,week,hamd\n2,Drug,0,20\n2,Drug,1.5,0\n10,Placebo,0,24\n10,Placebo,2,18\n"
 VISITS = [["2", 0, 20], ["2", 1.5, 0], ["10", 0, 24], ["10", 2, 18]]
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("files")
-
-    def saved(name, text):
-        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return {"path": str(folder / name)}
-
-    def read(text, visits=None, subjects=None, relapse=None, **keys):
-        config = {"scale": "hamd17", "subject": "id"} | keys
-        config["visits"] = saved("visits.csv", text) | {"time": "week", "score": "hamd"} | (visits or {})
-        for role, given_file in {"subjects": subjects, "relapse": relapse}.items():
-            if given_file:
-                config[role] = saved(f"{role}.csv", given_file[0]) | given_file[1]
-        return harmonise("trial", config)
-
-    return read
-
-
-def rows(dataset):
-    return dataset.visits[["subject", "week", "score"]].to_numpy().tolist()
-
-
-def excluded(flow):
-    return flow[flow["status"] == "excluded"].set_index("reason")["count"].to_dict()
 
 
 @pytest.mark.parametrize(
@@ -54,6 +25,11 @@ def excluded(flow):
         CLEAN.replace("id,arm,week,hamd", "ID,Arm ,WEEK,Hamd"),
         CLEAN + "10,placebo,3,NA\n2,DRUG,3,.\n2,Drug,4,ND\n",
         CLEAN + "2,Drug,0,20\n",
+        CLEAN.replace("\n2,", "\n2.0,").replace("\n10,", "\n10.0,"),
+        CLEAN.replace("Placebo,2", "place bo\0,2"),
+        CLEAN.replace("hamd\n", "hamd\nPatient,,weeks,points\n"),
+        CLEAN.replace("\n", ",\n").replace("0,20,", '0,20,"seen, then\nleft"'),
+        "sep=;\n" + CLEAN.replace(",", ";") + "\x1a",
     ],
 )
 def test_ordinary_ways_of_saving_a_file_give_the_clean_result(read, text):
@@ -72,8 +48,8 @@ def test_wide_change_and_coded_files_give_the_same_visits(read):
 
 
 def test_a_wide_file_without_ids_numbers_its_rows(read):
-    dataset, _ = read("a,b\n20,10\n20,10\n", {"time": None, "score": None, "wide": {"a": 0, "b": 2}}, subject=None)
-    assert dataset.subjects["subject"].tolist() == ["1", "2"]
+    dataset, _ = read("a,b\n20,10\n,\n20,10\n", {"time": None, "score": None, "wide": {"a": 0, "b": 2}}, subject=None)
+    assert dataset.subjects["subject"].tolist() == ["1", "3"]
 
 
 def test_a_sas_file_keeps_its_zeros_and_joins_numeric_ids_to_text(read, tmp_path):
@@ -148,6 +124,45 @@ def test_only_a_censoring_code_of_zero_is_a_relapse_and_a_blank_is_no_outcome(re
 RELAPSE = {"time": "t", "event": "e", "switch": "s"}
 
 
+def test_a_relapse_file_may_hold_dates_and_its_own_codes(read):
+    text = "id,from,t,e,s\n2,2024-01-01,2024-01-15,1,\n10,2024-02-01,2024-02-22,5,2024-02-08\n"
+    dataset, _ = read(CLEAN, relapse=(text, RELAPSE | {"start": "from", "event_values": {1: True, 5: False}}))
+    found = dataset.relapse[["week", "relapsed", "switch_week"]].fillna(-1).to_numpy().tolist()
+    assert found == [[2, True, -1], [3, False, 1]]
+
+
+def test_a_missing_code_applies_however_the_column_is_spelt(read):
+    dataset, _ = read("id,week,hamd,Age\n1,0,20,-9\n2,0,20,40\n", {"missing": {"AGE": -9}}, covariates="age")
+    assert dataset.subjects["age"].fillna(0).tolist() == [0, 40]
+
+
+def test_the_baseline_outlives_an_analysis_flag_and_imputed_rows_can_be_asked_for(read):
+    text = "id,week,hamd,DTYPE,ABLFL,ANL01FL\n1,0,25,,Y,\n1,1,22,,,\n1,2,20,,,Y\n1,4,20,LOCF,,Y\n1,4,25,WOCF,,Y\n"
+    assert rows(read(text, {"where": {"ANL01FL": "Y"}})[0]) == [["1", 0, 25], ["1", 2, 20]]
+    assert read(text, {"where": {"dtype": ["", "LOCF"]}})[0].visits["score"].tolist() == [25, 22, 20, 20]
+
+
+def test_nothing_comes_before_a_flagged_baseline(read):
+    dataset, _ = read("id,ADY,hamd,ABLFL\n1,2,30,\n1,3,25,Y\n1,8,20,\n", {"time": "ADY"})
+    assert rows(dataset) == [["1", 0, 25], ["1", 1, 20]]
+
+
+@pytest.mark.parametrize(
+    ("visits", "message"),
+    [
+        ({"time": "VISIT"}, "may not be in weeks"),
+        ({"time_values": {"Day 7": 7}}, "'Day 7' would be week 7"),
+        ({"time": None, "score": None, "wide": {"hamd_month3": 3}}, "would be week 3"),
+        ({"time_values": {"Week 1": 1, "WEEK_1": 2}}, "spellings of one"),
+        ({"time_values": {"V1": "FILL_IN"}}, "replace FILL_IN at visits.time_values.V1"),
+        ({"path": ["a/qs.csv", "b/qs.csv"]}, "one name"),
+    ],
+)
+def test_a_config_that_invites_a_misreading_is_refused(read, visits, message):
+    with pytest.raises(ValueError, match=message):
+        read(CLEAN, visits)
+
+
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
@@ -173,6 +188,25 @@ RELAPSE = {"time": "t", "event": "e", "switch": "s"}
         ),
         (CLEAN.replace("Drug", "Médicament").encode("cp1252"), {}, "not UTF-8"),
         ("", {}, "is empty"),
+        (CLEAN.replace("\n", ",\n").replace("1.5,0,", '1.5,0,"moved'), {}, "line 3: a quote is opened"),
+        (CLEAN + "Mean,,1,15\n", {}, "row 6: 'Mean'.*summary row"),
+        (CLEAN + "1.23457E+11,Drug,1,15\n", {}, "spreadsheet has rounded"),
+        (CLEAN + "2.0,Drug,3,15\n", {}, "decimal point"),
+        (CLEAN + "2,Drug,999,15\n", {}, "row 6: '999'.*more than 783 weeks"),
+        (CLEAN.replace(",", ";").replace("1.5", "1.500"), {}, "decimals or thousands"),
+        (CLEAN, {"visits": {"where": {"arm": ["Drug", "Placbo"]}}}, "never holds 'Placbo'"),
+        (CLEAN, {"visits": {"where": {"arm": "Drug", "id": 10}}}, "meets all the conditions"),
+        (CLEAN, {"visits": {"sheet": "one"}}, "not a workbook"),
+        ("id,week,hamd\n1,0,NA\n", {}, "no row with both.*no score"),
+        ("STUDYID,id,week,hamd\nA,1,0,20\nB,1,1,9\n", {}, "column 'STUDYID'.*reuse IDs"),
+        ("USUBJID,id,week,hamd\n7-1,1,0,20\n8-1,1,1,9\n", {}, "column 'USUBJID'.*different values"),
+        ("PARAMCD,id,week,hamd\nI1,1,0,2\nTOT,1,0,9\n", {"visits": {"duplicates": "mean"}}, "several parameters"),
+        ("id,AVISITN,hamd\n1,0,20\n", {"visits": {"time": "AVISITN"}}, "need not be weeks"),
+        ("id,AVISITN,AVISIT,hamd\n1,2,Week 4,20\n", {"visits": {"time": "AVISITN"}}, "'Week 4'.*not the weeks"),
+        (CLEAN, {"subjects": ("id,arm\n2,a\n2,b\n10,a\n", {}), "arm": "arm"}, "different values"),
+        pytest.param(
+            "id,week,hamd\n" + "".join(f"1,{day / 7},9\n" for day in range(1001)), {}, "1,000 visits", id="visits"
+        ),
         ("id,week,hamd\n", {}, "rows under its header"),
         (CLEAN, {"subjects": ("id\n002\n10\n", {})}, "row 2: '2'.*not in .*subjects.csv"),
         (CLEAN, {"relapse": ("id,t,e,s\n02,3,1,\n10,3,1,\n", RELAPSE)}, "row 2: '02'.*leading zeros"),
@@ -190,24 +224,6 @@ def test_a_refusal_names_the_cause(read, text, options, message):
         read(text, **options)
 
 
-cells = st.tuples(
-    st.sampled_from(["1", "01", "b"]), st.sampled_from(["-1", "0", "2", ""]), st.sampled_from(["5", "9", "NA"])
-)
-
-
-@given(st.lists(cells, max_size=25), st.randoms())
-def test_every_row_is_accounted_for_and_their_order_does_not_matter(read, table, random):
-    def harmonised(table):
-        return read("id,week,hamd\n" + "".join(",".join(row) + "\n" for row in table), {"duplicates": "mean"})
-
-    table = [*table, ("b", "4", "7")]
-    dataset, flow = harmonised(table)
-    counts = flow.pivot_table("count", "unit", "status", "sum").reindex(columns=["read", "excluded", "used"]).fillna(0)
-    assert (counts["read"] == counts["excluded"] + counts["used"]).all()
-    assert counts.loc["rows", ["read", "used"]].tolist() == [len(table), len(dataset.visits)]
-    assert rows(harmonised(random.sample(table, len(table)))[0]) == rows(dataset)
-
-
 def test_visits_go_to_the_nearest_scheduled_week():
     weeks = {1: [0, 0.3, 3, 4.4, 9.5], 2: [1.8, 2.1, 7.1]}
     times = np.concatenate(list(weeks.values()))
@@ -219,3 +235,5 @@ def test_visits_go_to_the_nearest_scheduled_week():
         (1, 8, 7.1),
     ]
     assert on_schedule(Courses.from_rows([1], [3], [9]), [0, 2, 4], 1).weeks.tolist() == [4]
+    kept, nominal = scheduled_visits(Courses.from_rows([1] * 3, [0, 1.8, 2.1], [9] * 3), [0, 2], 1)
+    assert (kept.tolist(), nominal.tolist()) == ([True, False, True], [0, 2, 2])

@@ -1,5 +1,8 @@
-TARGETS["data"] += files_of(PROJECT.sources) + expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.sources)
-TARGETS["tables"] += expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.sources)
+CHECK_TABLES = expand(f"{DATASET}/tables/{{name}}.csv", dataset=PROJECT.sources, name=["flow", "arms", "visits"])
+CHECK_FIGURES = expand(f"{DATASET}/figures/check{{suffix}}", dataset=PROJECT.sources, suffix=FIGURE_FORMATS)
+TARGETS["data"] += files_of(PROJECT.sources) + CHECK_TABLES + CHECK_FIGURES
+TARGETS["tables"] += CHECK_TABLES
+TARGETS["figures"] += CHECK_FIGURES
 
 
 wildcard_constraints:
@@ -21,7 +24,6 @@ rule simulate_cohort:
         "../../scripts/simulate_cohort.py"
 
 
-# Reading comes first, so that a fault in any file stops the run before a model is fitted.
 rule harmonise_dataset:
     input:
         source_files,
@@ -35,7 +37,6 @@ rule harmonise_dataset:
         "logs/harmonise_dataset/{dataset}.log",
     wildcard_constraints:
         dataset=one_of(PROJECT.sources),
-    priority: 10
     conda:
         ENVIRONMENT
     params:
@@ -49,7 +50,10 @@ rule describe_dataset:
         dataset=files_of(["{dataset}"]),
         flow=f"{DATASET}/tables/flow.csv",
     output:
-        f"{DATASET}/work/section.json",
+        arms=f"{DATASET}/tables/arms.csv",
+        visits=f"{DATASET}/tables/visits.csv",
+        figure=multiext(f"{DATASET}/figures/check", *FIGURE_FORMATS),
+        section=f"{DATASET}/work/section.json",
     log:
         "logs/describe_dataset/{dataset}.log",
     wildcard_constraints:

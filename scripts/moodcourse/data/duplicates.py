@@ -28,10 +28,11 @@ def settle_duplicates(
     agree = (~repeats).groupby([shared[name] for name in key]).transform("sum") == 1
     conflicts = shared[~agree]
     if rule == "refuse":
+        count = (~conflicts.duplicated(key)).sum()
         refuse_rows(
             source,
             conflicts,
-            f"one patient has different scores at one time (conflicting duplicates: {(~conflicts.duplicated(key)).sum():,}). "
+            f"one patient has different scores at one time (conflicting duplicates: {count:,}). "
             "Correct them, select one kind of row with where, or set duplicates to first, last or mean.",
         )
     if rule == "mean":

@@ -12,7 +12,7 @@ from moodcourse.data.header import Wanted
 from moodcourse.errors import Refusal
 
 _READSTAT = {".sas7bdat": "sas7bdat", ".xpt": "xport", ".sav": "sav", ".zsav": "sav", ".dta": "dta"}
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def read_columns(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
@@ -23,10 +23,10 @@ def read_columns(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
     suffix = Path(path).suffix.lower()
     if suffix not in _READERS:
         raise Refusal(f"{path}: cannot read '{suffix}' files. Save it as one of {', '.join(_READERS)}.")
-    if config.sheet and suffix not in _WORKBOOKS:
+    if config.sheet and suffix not in WORKBOOKS:
         raise Refusal(f"{path} is not a workbook. Remove the key sheet.")
     try:
-        most = limits.WORKBOOK_BYTES if suffix in _WORKBOOKS else limits.FILE_BYTES
+        most = limits.WORKBOOK_BYTES if suffix in WORKBOOKS else limits.FILE_BYTES
         if Path(path).stat().st_size > most:
             raise Refusal(f"{path} is larger than the limit of {most / 1e6:,.0f} MB. Save what is needed as Parquet.")
         frame = _READERS[suffix](path, wanted, config)
@@ -95,7 +95,7 @@ def _numbered(columns: dict[str, pd.Series]) -> pd.DataFrame:
 
 _READERS: dict[str, Callable[[str, Wanted, FileConfig], pd.DataFrame]] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat"), read_delimited),
-    **dict.fromkeys(_WORKBOOKS, _read_workbook),
+    **dict.fromkeys(WORKBOOKS, _read_workbook),
     **dict.fromkeys(_READSTAT, _read_statistical),
     ".parquet": _read_parquet,
 }

@@ -78,7 +78,7 @@ def _relapsed(source: Source, config: RelapseConfig) -> pd.Series:
         relapsed.isna() & source.labels(column, MISSING_NUMBERS).notna(),
         "this code is not in event_values. Add it, or list it under missing."
         if config.event_values
-        else "expected 1 or yes for a relapse and 0 or no otherwise. Give other codes like event_values: {1: yes, 2: no}.",
+        else "expected 1 or yes for a relapse and 0 or no otherwise. Give others like event_values: {1: yes, 2: no}.",
     )
     return relapsed
 

@@ -1,30 +1,21 @@
-"""The report's section on one data set."""
+"""The report's section on one data set: the data check."""
 
 import pandas as pd
 
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.overview import Overview
 from moodcourse.reporting import document
-from moodcourse.reporting.formats import listing
+from moodcourse.reporting.formats import count_and_percent, listing, number, percent
 
 
-def describe_dataset(dataset: Dataset, flow: pd.DataFrame) -> document.Section:
-    about, weeks = dataset.description, dataset.visits["week"]
-    findings = [
-        f"{len(dataset.subjects):,} patients have {len(weeks):,} scores on {about.scale} "
-        f"from week {weeks.min():.3g} to week {weeks.max():.3g}."
-    ]
-    if "arm" in dataset.subjects:
-        sizes = dataset.subjects["arm"].value_counts().sort_index()
-        arms = [f"{arm} ({size:,}{', control' if arm == about.control else ''})" for arm, size in sizes.items()]
-        findings.append(f"Arms: {listing(arms) or 'none recorded'}.")
-    if dataset.relapse is not None:
-        findings.append(
-            f"{len(dataset.relapse):,} patients were randomised into discontinuation, "
-            f"and {dataset.relapse['relapsed'].sum():,} relapsed."
-        )
-    exhibit = flow_table("Rows and patients", flow)
+def describe_dataset(
+    dataset: Dataset, flow: pd.DataFrame, overview: Overview, figure: document.Exhibit
+) -> document.Section:
+    about = dataset.description
+    exhibits = [figure, _arms_table(overview.arms), _visits_table(overview), flow_table("Rows and patients", flow)]
+    findings, notes = _findings(dataset, overview), _notes(flow, overview)
     return document.section(
-        f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, [], [exhibit]
+        f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, notes, exhibits
     )
 
 
@@ -36,4 +27,88 @@ def flow_table(title: str, flow: pd.DataFrame) -> document.Exhibit:
         flow[["source", "unit", "status", "reason"]].assign(count=flow["count"].map("{:,}".format)).to_numpy(),
         "tables/flow.csv",
         text_columns=4,
+    )
+
+
+def _findings(dataset: Dataset, overview: Overview) -> list[str]:
+    about, weeks = dataset.description, dataset.visits["week"]
+    findings = [
+        f"{len(dataset.subjects):,} patients have {len(weeks):,} scores on {about.scale} "
+        f"from week {weeks.min():.3g} to week {weeks.max():.3g}."
+    ]
+    if "arm" in dataset.subjects:
+        sizes = overview.arms[["arm", "patients"]].to_numpy()
+        arms = [f"{arm} ({size:,}{', control' if arm == about.control else ''})" for arm, size in sizes]
+        findings.append(f"Arms: {listing(arms)}.")
+    last = overview.visits["week"].max()
+    if last > 0 and overview.step is None:
+        gone = overview.visits.loc[overview.visits["week"] == last, "dropped_out"].sum()
+        findings.append(
+            f"{gone:,} ({percent(gone / len(dataset.subjects))}) have no score at week {last:.3g} or later."
+        )
+    if dataset.relapse is not None:
+        findings.append(
+            f"{len(dataset.relapse):,} patients were randomised into discontinuation, "
+            f"and {dataset.relapse['relapsed'].sum():,} relapsed."
+        )
+    return findings
+
+
+def _notes(flow: pd.DataFrame, overview: Overview) -> list[str]:
+    without_baseline = flow.loc[flow["reason"] == "no baseline", "count"].sum()
+    notes = []
+    if without_baseline:
+        notes.append(
+            f"Patients with no score at or before time 0: {without_baseline:,}. "
+            "If the baseline is a column, or time starts at 1, say so in the config."
+        )
+    if overview.step:
+        notes.append(
+            f"The config gives no schedule, so this section puts each visit at the nearest multiple of "
+            f"{overview.step:g} weeks."
+        )
+    if overview.off_schedule:
+        notes.append(
+            f"Scores outside every window, or second in one: {overview.off_schedule:,}. "
+            "They are left out of results by visit, and stay in the models of the whole course."
+        )
+    return notes
+
+
+def _arms_table(arms: pd.DataFrame) -> document.Exhibit:
+    rows = [
+        [
+            arm.arm,
+            f"{arm.patients:,}",
+            f"{arm.scores:,}",
+            f"{arm.median_visits:g}",
+            number(arm.median_last_week, 1),
+            count_and_percent(arm.with_baseline, arm.patients),
+            f"{number(arm.baseline_mean, 1)} ({number(arm.baseline_sd, 1)})",
+        ]
+        for arm in arms.itertuples()
+    ]
+    header = ["Arm", "Patients", "Scores", "Visits", "Last week", "With a baseline", "Baseline, mean (SD)"]
+    return document.table(
+        "Arms", "Visits and the last week are medians over patients.", header, rows, "tables/arms.csv"
+    )
+
+
+def _visits_table(overview: Overview) -> document.Exhibit:
+    rows = [
+        [
+            visit.arm,
+            f"{visit.week:.3g}",
+            *(count_and_percent(count, visit.patients) for count in (visit.n, visit.missed, visit.dropped_out)),
+            f"{number(visit.mean, 1)} ({number(visit.sd, 1)})",
+            f"{number(visit.median, 1)} ({number(visit.min, 0)} to {number(visit.max, 0)})",
+        ]
+        for visit in overview.visits.itertuples()
+    ]
+    return document.table(
+        "Visits and drop-out",
+        "A patient who missed a visit has a later score. One who dropped out has none.",
+        ["Arm", "Week", "Scored", "Missed", "Dropped out", "Mean (SD)", "Median (range)"],
+        rows,
+        "tables/visits.csv",
     )

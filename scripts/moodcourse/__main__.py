@@ -1,0 +1,5 @@
+import sys
+
+from moodcourse.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Draft a config from the look of data files, for `moodcourse init`."""

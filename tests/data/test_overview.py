@@ -1,0 +1,21 @@
+import numpy as np
+import pandas as pd
+
+from moodcourse.data.overview import overview
+from support.data import dataset_of
+
+TEXT = "id,arm,week,hamd\n1,a,0,20\n1,a,1.8,10\n1,a,3.5,4\n2,a,0,30\n2,a,8,9\n3,a,0,25\n4,,2,12\n"
+
+
+def test_a_missed_visit_is_told_from_dropping_out(read):
+    found = overview(read(TEXT, arm="arm", schedule=[0, 2, 4])[0])
+    table = found.visits.query("arm == 'a'")
+    assert table[["n", "missed", "dropped_out"]].to_numpy().tolist() == [[3, 0, 0], [1, 1, 1], [1, 1, 1]]
+    assert table[["mean", "sd", "q1", "max"]].iloc[0].tolist() == [25, 5, 22.5, 30]
+    assert found.off_schedule == 1
+    assert found.arms[["arm", "patients", "with_baseline"]].to_numpy().tolist() == [["(no arm)", 1, 0], ["a", 3, 3]]
+
+
+def test_patients_on_their_own_days_are_grouped_by_week():
+    found = overview(dataset_of(pd.DataFrame({"subject": range(84), "week": np.arange(84) / 7, "score": 9.0})))
+    assert (found.step, found.visits["week"].tolist(), found.visits["n"].sum()) == (1, list(range(13)), 84)
