@@ -13,6 +13,8 @@ from moodcourse.analyses.early_improvement.pooling import in_order, pool_trials,
 from moodcourse.analyses.early_improvement.selection import resample_selection
 from moodcourse.analyses.early_improvement.terms import candidate_terms, design
 from moodcourse.config.early_improvement import LASSO_MODELS, MODELS
+from moodcourse.config.layouts.antidepressant_trials import LAYOUTS
+from moodcourse.data.harmonise import harmonise
 from moodcourse.evaluation.resampling import bootstrap_sample
 from moodcourse.evaluation.roc import auc
 from moodcourse.lasso.path import lasso_at
@@ -160,3 +162,13 @@ def test_selection_frequencies_are_those_of_repeated_rows_however_they_are_batch
         selected.append(lasso_at(problem, models.fits[2].penalty).coefficients != 0)
     assert whole.frequency.tolist() == pytest.approx(np.mean(selected, axis=0))
     assert whole.frequency.between(0.1, 0.9).any()
+
+
+def test_row_order_ids_and_the_unit_of_time_do_not_matter(small_analysis, tmp_path):
+    layout = LAYOUTS["antidepressant_trials"] | {"subjects": {"path": str(tmp_path / "subjects.csv")}}
+    layout["visits"] = layout["visits"] | {"path": str(tmp_path / "visits.csv"), "time": "WEEK", "time_unit": "weeks"}
+    for name, table in truth.simulate_pool("antidepressant_trials", 1, 700).items():
+        table = table.assign(PATIENT=table.PATIENT.str[4:].astype(int), WEEK=table.get("DAY", 0) / 7)
+        table.sample(frac=1, random_state=0).to_csv(tmp_path / f"{name}.csv", index=False)
+    models = analysed(harmonise("other", layout)[0], **POOL, **PRIMARY, folds=3)[0]
+    assert models.fits == small_analysis[0].fits[:5]

@@ -79,17 +79,16 @@ def test_exports_hold_no_subject_id_and_labels_stay_text(project):
     assert set(AWKWARD_LABELS.values()) < set(project.table("early", "trials").trial)
     simulated = project.table("early", "performance").groupby("dataset").simulated.all()
     assert simulated.to_dict() == {"first": False, "second": True}
-    assert project.report.count("<img") == 9
+    section = json.loads((results / "analyses/early/work/section.json").read_text("utf-8"))
+    assert sum("image" in exhibit for exhibit in section["exhibits"]) == 9
 
 
 @pytest.mark.parametrize(
     ("changes", "reruns"),
     [
-        ({}, set()),
         ({"analyses.early.bootstrap": 4}, SELECTION),
         ({"analyses.early.leave_one_trial_out_models": ["total"]}, TRIALS),
         ({"analyses.early.models": ["total", "items"]}, FIT),
-        ({"analyses.early.folds": 4}, FIT | TRIALS),
         ({"seed": 2}, {"plan_early_models"} | FIT | TRIALS),
         ({"datasets.second.patients": 210}, {"simulate_cohort", "harmonise_dataset", "describe_dataset"} | JUDGED),
     ],

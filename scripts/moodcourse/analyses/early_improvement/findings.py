@@ -64,7 +64,7 @@ def _gains(pairs: pd.DataFrame) -> Iterator[str]:
     for row in pairs[pairs["note"] == ""].itertuples():
         if step := _STEPS.get((row.model, row.comparator)):
             effect = "raised" if row.difference_low > 0 else "lowered" if row.difference_high < 0 else ""
-            change = f"{effect} the AUC:" if effect else "made no clear difference to the AUC:"
+            change = f"{effect} the AUC, with a difference of" if effect else "made no clear difference to the AUC:"
             yield f"{step} {change} {with_interval(row, 'difference', 3)}."
 
 
