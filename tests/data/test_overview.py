@@ -17,5 +17,7 @@ def test_a_missed_visit_is_told_from_dropping_out(read):
 
 
 def test_patients_on_their_own_days_are_grouped_by_week():
-    found = overview(dataset_of(pd.DataFrame({"subject": range(84), "week": np.arange(84) / 7, "score": 9.0})))
-    assert (found.step, found.visits["week"].tolist(), found.visits["n"].sum()) == (1, list(range(13)), 84)
+    weeks = [*np.add.outer([1, 2, 6], np.linspace(-0.3, 0.3, 20)).ravel(), 10]
+    found = overview(dataset_of(pd.DataFrame({"subject": range(61), "week": weeks, "score": 9.0})))
+    assert found.visits[["week", "n"]].to_numpy().tolist() == [[0, 0], [1, 20], [2, 20], [6, 20]]
+    assert (found.guessed_schedule, found.off_schedule) == (True, 1)

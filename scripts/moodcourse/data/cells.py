@@ -15,7 +15,9 @@ def as_text(cell: object) -> str:
     """Text without stray spaces or quotes; a whole number loses its decimal point, so 1503.0 is '1503'."""
     if isinstance(cell, float):
         return "" if cell != cell else str(int(cell)) if cell.is_integer() else str(float(cell))
-    text = " ".join(normalize("NFC", _INVISIBLE.sub("", str(cell))).split())
+    text = str(cell)
+    if " " in text or not (text.isascii() and text.isprintable()):
+        text = " ".join(normalize("NFC", _INVISIBLE.sub("", text)).split())
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
@@ -47,6 +49,6 @@ def name_key(name: str) -> str:
     return as_text(name).casefold().replace("_", "").replace(" ", "")
 
 
-def natural_key(text: str) -> tuple[str, str]:
+def natural_key(text: str) -> str:
     """Sorts 'P2' before 'P10'."""
-    return _DIGITS.sub(lambda digits: digits[0].lstrip("0").zfill(40), text), text
+    return _DIGITS.sub(lambda digits: digits[0].lstrip("0").zfill(40), text) + "\0" + text

@@ -26,7 +26,7 @@ def read_dates(source: Source, column: str) -> pd.Series:
     source.refuse_cells(
         column,
         list(days.index[days.isna()]),
-        "not a whole date, or not in the order of the others. Write dates like 2024-01-31, set date_order to dmy or "
+        "not a whole date, or not in the order of the others. Format dates like 2024-01-31, set date_order to dmy or "
         "mdy, or list it under missing.",
     )
     if other.notna().all():

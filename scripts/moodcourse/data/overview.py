@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from moodcourse.arrays import Floats
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import on_schedule
 
@@ -20,8 +21,7 @@ class Overview:
     """One row per arm."""
     visits: pd.DataFrame
     """One row per arm and scheduled week."""
-    step: float | None
-    """The spacing of the weeks, if it had to be chosen here."""
+    guessed_schedule: bool
     off_schedule: int
 
 
@@ -33,10 +33,8 @@ def arm_of_each_patient(dataset: Dataset) -> pd.Series:
 
 def overview(dataset: Dataset) -> Overview:
     about, courses, arm = dataset.description, dataset.courses, arm_of_each_patient(dataset)
-    schedule, window, step = list(about.schedule), about.window, None
-    if not schedule and len(np.unique(courses.weeks)) > MOST_TIMES:
-        step = window = float(_STEPS[np.searchsorted(_STEPS, courses.weeks.max() / 15)])
-        schedule = list(np.arange(round(courses.weeks.max() / step) + 1) * step)
+    guessed = not about.schedule and len(np.unique(courses.weeks)) > MOST_TIMES
+    schedule, window = _busy_weeks(courses.weeks) if guessed else (list(about.schedule), about.window)
     seen = on_schedule(courses, schedule, window)
     visits = pd.DataFrame({"patient": seen.patient, "week": seen.weeks, "score": seen.scores})
     visits["arm"] = arm.to_numpy()[seen.patient]
@@ -55,10 +53,17 @@ def overview(dataset: Dataset) -> Overview:
         baseline_sd=("baseline", "std"),
     )
     weeks = np.array(schedule or np.unique(seen.weeks), dtype=float)
-    return Overview(arms, _by_visit(visits, patients, weeks), step, len(courses.weeks) - len(seen.weeks))
+    return Overview(arms, _by_visit(visits, patients, weeks), guessed, len(courses.weeks) - len(seen.weeks))
 
 
-def _by_visit(visits: pd.DataFrame, patients: pd.DataFrame, weeks: np.ndarray) -> pd.DataFrame:
+def _busy_weeks(weeks: Floats) -> tuple[list[float], float]:
+    """Round weeks with at least a fifth as many visits as the busiest, and their spacing. Stragglers are no visit."""
+    step = float(_STEPS[np.searchsorted(_STEPS, weeks.max() / 15)])
+    counts = np.bincount(np.maximum(np.round(weeks[weeks > 0] / step), 1).astype(int))
+    return [0.0, *np.flatnonzero(5 * counts >= counts.max()) * step], step
+
+
+def _by_visit(visits: pd.DataFrame, patients: pd.DataFrame, weeks: Floats) -> pd.DataFrame:
     scores = visits.groupby(["arm", "week"])["score"]
     summary = scores.agg(n="size", mean="mean", sd="std", min="min", median="median", max="max")
     summary = summary.assign(q1=scores.quantile(0.25), q3=scores.quantile(0.75))

@@ -34,7 +34,7 @@ def read_keys(source: Source, config: DatasetConfig) -> pd.DataFrame:
 
 def sorted_patients(keys: pd.DataFrame) -> pd.DataFrame:
     """Distinct patients by trial and ID in natural order, so that row order never matters."""
-    patients = keys[KEY].drop_duplicates()
+    patients = keys[KEY].drop_duplicates().astype(object)
     return patients.iloc[np.lexsort([_natural_rank(patients[name]) for name in KEY[::-1]])].reset_index(drop=True)
 
 

@@ -90,7 +90,7 @@ def _refuse_misspelt(source: Source, column: str, ids: pd.Series, unknown: pd.Se
         return re.sub(r"^0+|\.0+$", "", identifier.casefold())
 
     if unknown.any():
-        near_miss = ~ids.isin(known) & ids.map(loosely).isin(known.map(loosely))
+        near_miss = ~ids.isin(known) & ids.astype(object).map(loosely).isin(known.map(loosely))
         source.refuse_any(
             column,
             unknown if unknown.all() else near_miss,

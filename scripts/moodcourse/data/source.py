@@ -110,7 +110,7 @@ class Source:
         return pd.Series(values[(np.cumsum(used) - 1)[cells.codes]], index=self.rows)
 
     def identifiers(self, column: str) -> pd.Series:
-        """IDs are text: '001', '01' and 'NA' are three patients."""
+        """IDs are text: '001', '01' and 'NA' are three patients. They come as categories, which join faster."""
         self.refuse_any(column, self._cells[column] == "", "every row needs an ID here.")
         texts = list(self.counts(column))
         folded = [text.casefold() for text in texts]
@@ -134,13 +134,14 @@ class Source:
                 [text for text, key in zip(texts, keys, strict=True) if spellings[key] > 1],
                 "these IDs differ only in letter case or a decimal point. Spell each one way.",
             )
-        return self.convert(column, without_zero_decimals if numeric else str)
+        ids = self._cells[column]
+        return self.convert(column, without_zero_decimals).astype("category") if numeric else ids
 
     def labels(self, column: str, missing: frozenset[str] = MISSING_LABELS) -> pd.Series:
         """Labels that differ only in letter case or spacing take their commonest spelling. Missing ones are None."""
         counts = self.counts(column)
         spelling: dict[str, str] = {}
-        for text in sorted(counts, key=lambda text: (-counts[text], text)):
+        for text in sorted(counts, key=lambda text: (-counts[text], text.isupper() or text.islower(), text)):
             spelling.setdefault(label_key(text), without_zero_decimals(text))
         return self.convert(column, lambda text: None if text.casefold() in missing else spelling[label_key(text)])
 

@@ -45,7 +45,8 @@ def stack_files(config: FileConfig, wanted: Wanted) -> Stack:
 
 
 def _clean(column: pd.Series, missing_codes: set[str]) -> pd.Categorical:
-    codes, distinct = pd.factorize(column)
+    is_coded = isinstance(column.dtype, pd.CategoricalDtype)
+    codes, distinct = (column.cat.codes, column.cat.categories) if is_coded else pd.factorize(column)
     texts = [
         "" if missing_codes and code_key(text) in missing_codes else text for text in map(as_text, distinct.tolist())
     ]

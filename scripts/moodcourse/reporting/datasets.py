@@ -5,7 +5,7 @@ import pandas as pd
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview
 from moodcourse.reporting import document
-from moodcourse.reporting.formats import count_and_percent, listing, number, percent
+from moodcourse.reporting.formats import BLANK, count_and_percent, listing, number, percent
 
 
 def describe_dataset(
@@ -41,7 +41,7 @@ def _findings(dataset: Dataset, overview: Overview) -> list[str]:
         arms = [f"{arm} ({size:,}{', control' if arm == about.control else ''})" for arm, size in sizes]
         findings.append(f"Arms: {listing(arms)}.")
     last = overview.visits["week"].max()
-    if last > 0 and overview.step is None:
+    if last > 0:
         gone = overview.visits.loc[overview.visits["week"] == last, "dropped_out"].sum()
         findings.append(
             f"{gone:,} ({percent(gone / len(dataset.subjects))}) have no score at week {last:.3g} or later."
@@ -62,10 +62,10 @@ def _notes(flow: pd.DataFrame, overview: Overview) -> list[str]:
             f"Patients with no score at or before time 0: {without_baseline:,}. "
             "If the baseline is a column, or time starts at 1, say so in the config."
         )
-    if overview.step:
+    if overview.guessed_schedule:
         notes.append(
-            f"The config gives no schedule, so this section puts each visit at the nearest multiple of "
-            f"{overview.step:g} weeks."
+            "Patients are seen on their own days and the config gives no schedule, "
+            "so this section groups visits at the round weeks that have many."
         )
     if overview.off_schedule:
         notes.append(
@@ -100,8 +100,8 @@ def _visits_table(overview: Overview) -> document.Exhibit:
             visit.arm,
             f"{visit.week:.3g}",
             *(count_and_percent(count, visit.patients) for count in (visit.n, visit.missed, visit.dropped_out)),
-            f"{number(visit.mean, 1)} ({number(visit.sd, 1)})",
-            f"{number(visit.median, 1)} ({number(visit.min, 0)} to {number(visit.max, 0)})",
+            f"{number(visit.mean, 1)} ({number(visit.sd, 1)})" if visit.n else BLANK,
+            f"{number(visit.median, 1)} ({number(visit.min, 0)} to {number(visit.max, 0)})" if visit.n else BLANK,
         ]
         for visit in overview.visits.itertuples()
     ]
