@@ -1,0 +1,22 @@
+"""Choose the terms and fit the lassos again without each fold."""
+
+from typing import TYPE_CHECKING
+
+from moodcourse.analyses.subtypes.folds import held_out
+from moodcourse.analyses.subtypes.forest import Forests, TermRules, candidate_terms
+from moodcourse.analyses.subtypes.lassos import fit_lasso
+from moodcourse.analyses.subtypes.sample import load_training
+from moodcourse.analyses.subtypes.stored import load, save
+from moodcourse.jobs.logs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    settings = snakemake.params.settings
+    sample, plan, _ = load_training(snakemake.input.plan, snakemake.input.training[0])
+    by_fold, seed, lassos = load(list[Forests], snakemake.input.forests), settings["seed"], []
+    for fold, forests in zip(held_out(sample, len(by_fold), seed), by_fold, strict=True):
+        training, terms = sample.take(~fold), candidate_terms(plan, forests, TermRules(**settings["rules"]))
+        lassos.append([fit_lasso(training, outcome, terms, settings["folds"], seed) for outcome in sample.outcomes])
+    save(lassos, snakemake.output[0])

@@ -1,0 +1,1 @@
+"""Subtypes that predict long-term course: trees, lassos and clusters of predicted risk, on survey data."""

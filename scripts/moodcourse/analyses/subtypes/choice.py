@@ -1,0 +1,63 @@
+"""Choose among the cluster solutions by how well their three merged groups tell the observed outcomes apart."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.subtypes.adverse import learn_criteria
+from moodcourse.analyses.subtypes.model import Centres, Subtypes, groups_of, merged_groups, nearest
+from moodcourse.analyses.subtypes.plan import Plan
+from moodcourse.analyses.subtypes.sample import Sample
+from moodcourse.analyses.subtypes.scores import Score, profiles
+
+
+def choose_solution(
+    sample: Sample,
+    plan: Plan,
+    scores: Sequence[Score],
+    solutions: Mapping[int, Centres],
+    top_percent: Sequence[float],
+    chosen_k: int | None = None,
+    simulated: bool = False,
+) -> tuple[Subtypes, pd.DataFrame]:
+    """The model, and each solution's AUCs. Every outcome counts equally in the mean, and a tie goes to the lower k."""
+    criteria, points = learn_criteria(sample, top_percent), profiles(scores, sample.answers)
+    groups = {k: groups_of(centres, points).astype(float) for k, centres in sorted(solutions.items())}
+    table = pd.DataFrame(
+        [(k, each.outcome, each.label, each.discrimination(sample, groups[k])) for k in groups for each in criteria],
+        columns=["k", "outcome", "label", "auc"],
+    )
+    mean = table.groupby(["k", "outcome"])["auc"].mean().groupby("k").mean()
+    chosen = chosen_k or int(mean.fillna(0).round(12).idxmax())
+    table = table.assign(
+        mean_auc=table["k"].map(mean),
+        consistent=table["k"].map({k: _is_consistent(centres) for k, centres in solutions.items()}),
+        chosen=table["k"] == chosen,
+        note=table["k"].map({k: _shortfall(k, len(centres)) for k, centres in solutions.items()}),
+    )
+    return Subtypes(plan, tuple(scores), solutions[chosen], criteria, simulated), table
+
+
+def clusters_table(sample: Sample, scores: Sequence[Score], solutions: Mapping[int, Centres]) -> pd.DataFrame:
+    rows, points, weight = [], profiles(scores, sample.answers), sample.design.weight
+    for k, centres in solutions.items():
+        cluster = nearest(centres, points)
+        for number, (centre, group) in enumerate(zip(centres, merged_groups(len(centres)), strict=True)):
+            size = (np.sum(cluster == number), weight[cluster == number].sum() / weight.sum())
+            rows += [
+                (k, number + 1, group, *size, each.lasso.outcome, at) for each, at in zip(scores, centre, strict=True)
+            ]
+    return pd.DataFrame(rows, columns=["k", "cluster", "group", "n", "share", "outcome", "mean_percentile"])
+
+
+def _is_consistent(centres: Centres) -> bool:
+    """Whether one cluster is lowest on every outcome and one is highest, as merging the others supposes."""
+    table = np.array(centres)
+    return bool((table >= table[0] - 1e-9).all() and (table <= table[-1] + 1e-9).all())
+
+
+def _shortfall(k: int, clusters: int) -> str:
+    if clusters == 1:
+        return "everyone has the same predictions, so there are no clusters"
+    return f"the predictions take only {clusters} patterns, each a cluster" if clusters < k else ""

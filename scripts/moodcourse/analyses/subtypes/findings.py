@@ -1,0 +1,79 @@
+"""The section's opening sentences, and its notes on what could not be estimated."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from moodcourse.reporting.formats import listing, number, percent
+
+Tables = Mapping[str, pd.DataFrame]
+
+
+def of_survey(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table[table["dataset"] == name]
+
+
+def span(values: pd.Series, digits: int = 2) -> str:
+    return " to ".join(dict.fromkeys(number(float(end), digits) for end in (values.min(), values.max())))
+
+
+def findings(tables: Tables, names: list[str]) -> Iterator[str]:
+    groups, solutions = of_survey(tables["groups"], names[0]), tables["solutions"]
+    if (groups["n"] > 0).sum() == 1:
+        yield f"No subtypes were found: the lassos give all {groups['n'].sum():,} respondents the same predictions."
+    else:
+        shares = listing([f"{percent(row.share)} at {row.label}" for row in groups[::-1].itertuples()])
+        k = solutions.loc[solutions["chosen"], "k"].iloc[0]
+        yield f"The solution with k = {k} puts {shares}, of {groups['n'].sum():,} respondents."
+    apparent = _performance(of_survey(tables["auc"], names[0]), of_survey(tables["screening"], names[0]))
+    crossfitted = _performance(tables["auc_out_of_fold"], tables["screening_out_of_fold"])
+    yield f"Out of fold, {crossfitted}. In the data that they were fitted to, which flatters them, {apparent}."
+    for name in names[1:]:
+        yield f"In {name}, {_performance(of_survey(tables['auc'], name), of_survey(tables['screening'], name))}."
+    trees, found = tables["trees"], tables["interactions"]
+    recurring = list(found.loc[found["recurs"].astype(bool), "term"].unique())
+    what = (
+        f"Conjunctions that recur: {len(recurring)}, led by “{recurring[0]}”" if recurring else "No conjunction recurs"
+    )
+    yield f"{trees['bare_roots'].sum():,} of {trees['trees'].sum():,} trees are bare roots. {what}."
+    for leaf in tables["portrait"].nlargest(1, "share_of_high_risk").itertuples() if len(tables["portrait"]) else ():
+        yield (
+            f"Of respondents with “{leaf.term}”, {percent(leaf.high_risk_share)} are at high risk. "
+            f"They make up {percent(leaf.share_of_high_risk)} of that group."
+        )
+
+
+def _performance(aucs: pd.DataFrame, screening: pd.DataFrame) -> str:
+    aucs = aucs[aucs["marker"] == "groups"]
+    ratios = screening.loc[screening["label"].isin(aucs["label"]), "rr_vs_others"].dropna()
+    if aucs["auc"].isna().all():
+        return "no outcome can be evaluated"
+    risk = f" and the high-risk group has {span(ratios, 1)} times the others' risk" if len(ratios) else ""
+    return f"the groups have an AUC of {span(aucs['auc'])}{risk}"
+
+
+def notes(tables: Tables, names: list[str]) -> Iterator[str]:
+    yield "The groups are bands of predicted risk. They are no evidence of distinct kinds of depression."
+    crossfitted = tables["auc_out_of_fold"].query("marker == 'groups'")
+    if not (crossfitted["auc_low"] > 0.5).any():
+        yield "No out-of-fold AUC of the groups is clearly above 0.5, so they may reflect chance alone."
+    chosen = tables["solutions"][tables["solutions"]["chosen"]].iloc[0]
+    if not chosen["consistent"]:
+        yield "The extreme clusters are not extreme on every outcome, so “high” and “low” hold on average only."
+    for note, rows in tables["solutions"].query("note != ''").groupby("note"):
+        yield f"For k = {listing(list(rows['k'].unique()))}, {note}."
+    for row in tables["flow"].query("unit == 'respondents' and status == 'excluded'").itertuples():
+        yield f"In {row.source}, respondents left out because {row.reason}: {row.count:,}."
+    if len(constant := tables["predictors"].query("note != ''")["term"]):
+        yield f"Left out as constant: {listing(list(constant))}."
+    for row in tables["lassos"].query("note != ''").itertuples():
+        yield f"Lasso for {row.outcome}: {row.note}"
+    remarks = [
+        ("Loading", tables["loadings"], "outcome"),
+        ("Screening out of fold", tables["screening_out_of_fold"], "label"),
+    ]
+    remarks += [("AUC out of fold", crossfitted, "label")]
+    remarks += [(f"Screening in {name}", of_survey(tables["screening"], name), "label") for name in names]
+    for what, table, column in remarks:
+        for note, rows in table.query("note != ''").groupby("note"):
+            yield f"{what} ({'; '.join(rows[column])}), {note}."

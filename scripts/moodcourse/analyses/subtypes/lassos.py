@@ -1,0 +1,77 @@
+"""Fit one outcome's lasso, and refit it on resamples of PSUs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.subtypes.folds import whole_psu_folds
+from moodcourse.analyses.subtypes.forest import Candidate
+from moodcourse.analyses.subtypes.sample import Sample
+from moodcourse.analyses.subtypes.scores import Effect, Lasso
+from moodcourse.analyses.subtypes.terms import Term, indicators, informative, label
+from moodcourse.errors import Refusal
+from moodcourse.lasso.path import cross_validate, lasso_at
+from moodcourse.lasso.problem import Binomial, Cox, Poisson, Problem
+from moodcourse.seeds import stream
+
+
+def fit_lasso(sample: Sample, outcome: str, candidates: Sequence[Candidate], folds: int, seed: int) -> Lasso:
+    """An outcome that cannot be modelled gives everyone the same prediction, with the reason in `note`."""
+    sample = sample.observed_on(outcome)
+    empty = Lasso(outcome, len(sample.rows))
+    if not empty.n:
+        return replace(empty, note="Nobody is eligible and has this outcome recorded.")
+    problem, terms = lasso_problem(sample, outcome, candidates)
+    if not terms:
+        return replace(empty, note="No predictor varies among those eligible.")
+    try:
+        drawn = whole_psu_folds(sample, sample.outcomes[outcome].events > 0, folds, seed, "subtype lasso")
+        path = cross_validate(problem, drawn, stop_early=True)
+    except Refusal as reason:
+        return replace(empty, note=str(reason))
+    converged = [fit.converged for fit in path.path.fits]
+    if not any(converged):
+        return replace(empty, note="The lasso converged at no penalty.")
+    fit = path.path.fits[int(np.argmin(np.where(converged, path.deviance, np.inf)))]
+    effects = tuple(Effect(terms[column], float(fit.coefficients[column])) for column in fit.selected)
+    note = "" if effects else "No term lowers the cross-validated deviance."
+    note = note if converged[path.best] else "The fit at the best penalty did not converge, so another was taken."
+    return Lasso(
+        outcome, empty.n, effects, None if isinstance(problem.outcome, Cox) else fit.intercept, fit.penalty, note
+    )
+
+
+def lasso_problem(sample: Sample, outcome: str, candidates: Sequence[Candidate]) -> tuple[Problem, list[Term]]:
+    """For a sample that is observed on the outcome. Constant and repeated terms are left out."""
+    terms, observed = [candidate.conditions for candidate in candidates], sample.outcomes[outcome]
+    table = indicators(terms, sample.answers)
+    usable = informative(table)
+    problem = Problem(table[:, usable].astype(float), Binomial(observed.events), sample.design.weight)
+    if observed.kind == "rate":
+        problem = replace(problem, outcome=Poisson(observed.events), offset=np.log(observed.time))
+    elif observed.kind == "time":
+        problem = replace(problem, outcome=Cox(observed.time, observed.events))
+    return problem, [terms[column] for column in usable]
+
+
+def resample_lassos(
+    sample: Sample, lassos: Sequence[Lasso], candidates: Sequence[Candidate], seed: int, replicates: range
+) -> pd.DataFrame:
+    """A row for each term selected in a resample, and one with an empty term for each fit that succeeded."""
+    rows = []
+    for lasso in lassos:
+        if lasso.penalty is None:
+            continue
+        observed = sample.observed_on(lasso.outcome)
+        problem, terms = lasso_problem(observed, lasso.outcome, candidates)
+        for replicate in replicates:
+            weights = observed.design.resampled_weights(stream(seed, "subtype resamples", replicate))
+            try:
+                fit = lasso_at(replace(problem, weights=weights), lasso.penalty)
+            except Refusal:
+                continue
+            if fit.converged:
+                rows += [(lasso.outcome, replicate, name) for name in ["", *(label(terms[at]) for at in fit.selected)]]
+    return pd.DataFrame(rows, columns=["outcome", "replicate", "term"])

@@ -1,0 +1,44 @@
+# Which files a subtypes analysis has, and which settings its rules see.
+
+SUBTYPE = folder_of("subtypes")
+SUBTYPES_TABLES = ["sample", "outcomes", "flow", "predictors", "trees", "interactions", "lassos", "coefficients"]
+SUBTYPES_TABLES += ["selection", "correlations", "loadings", "clusters", "solutions", "portrait", "groups"]
+SUBTYPES_TABLES += ["screening", "auc", "symptoms", "screening_out_of_fold", "auc_out_of_fold"]
+SUBTYPES_FIGURES = ["cluster_profiles", "relative_risks"]
+
+
+def training_survey(wildcards):
+    return survey_files([analysis_of(wildcards).dataset])
+
+
+def all_surveys(wildcards):
+    return survey_files(analysis_of(wildcards).all_datasets)
+
+
+def outcome_lassos(wildcards):
+    return [
+        f"results/analyses/{wildcards.analysis}/work/lassos/{name}.json" for name in analysis_of(wildcards).outcomes
+    ]
+
+
+def keys_and_seed(*names):
+    return lambda wildcards: keys(*names)(wildcards) | {"seed": PROJECT.seed}
+
+
+def subtypes_plan(wildcards):
+    return {"plan": analysis_of(wildcards).plan}
+
+
+def term_rules(wildcards):
+    return {"rules": keys("recurrence", "interactions", "counted_symptoms", "symptom_counts")(wildcards)}
+
+
+def subtypes_cohort(wildcards):
+    cohort = PROJECT.cohorts.get(analysis_of(wildcards).dataset)
+    return {"cohort": cohort and cohort.simulate}
+
+
+for name in PROJECT.analyses_using("subtypes"):
+    TARGETS["models"] += [f"results/analyses/{name}/model.json"]
+    TARGETS["tables"] += tables_of(name, SUBTYPES_TABLES) + [f"results/analyses/{name}/patients/assignments.csv"]
+    TARGETS["figures"] += figures_of(name, SUBTYPES_FIGURES)
