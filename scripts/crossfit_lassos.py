@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from moodcourse.analyses.subtypes.folds import held_out
-from moodcourse.analyses.subtypes.forest import Forests, TermRules, candidate_terms
-from moodcourse.analyses.subtypes.lassos import fit_lasso
+from moodcourse.analyses.subtypes.forest import Forests, TermRules
+from moodcourse.analyses.subtypes.lassos import fit_lassos
 from moodcourse.analyses.subtypes.sample import load_training
 from moodcourse.analyses.subtypes.stored import load, save
 from moodcourse.jobs.logs import logged
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     sample, plan, _ = load_training(snakemake.input.plan, snakemake.input.training[0])
-    by_fold, seed, lassos = load(list[Forests], snakemake.input.forests), settings["seed"], []
-    for fold, forests in zip(held_out(sample, len(by_fold), seed), by_fold, strict=True):
-        training, terms = sample.take(~fold), candidate_terms(plan, forests, TermRules(**settings["rules"]))
-        lassos.append([fit_lasso(training, outcome, terms, settings["folds"], seed) for outcome in sample.outcomes])
+    by_fold, rules = load(list[Forests], snakemake.input.forests), TermRules(**settings["rules"])
+    lassos = [
+        fit_lassos(sample.take(~fold), plan, forests, rules, settings["folds"], settings["seed"])
+        for fold, forests in zip(held_out(sample, len(by_fold), settings["seed"]), by_fold, strict=True)
+    ]
     save(lassos, snakemake.output[0])

@@ -40,4 +40,4 @@ def describe_survey(survey: Survey, flow: pd.DataFrame) -> document.Section:
                 text_columns=2,
             )
         )
-    return document.section(f"Survey {about.name}", f"datasets/{about.name}", about.simulated, findings, [], exhibits)
+    return document.section(f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, [], exhibits)

@@ -70,7 +70,7 @@ def simulate_survey(
         people[answer] = (liability > -ndtri(prevalence)).astype(int)
     onset = np.exp(np.log(25) + 0.55 * (0.99 * rng.normal(size=n) - 0.14 * severity))
     people["onset_age"] = np.clip(onset.round(), 4, 85).astype(int)
-    people["age"] = np.clip(people["onset_age"] + (rng.gamma(0.8, 16.5, n)).astype(int), 18, 98)
+    people["age"] = np.clip(people["onset_age"] + rng.gamma(0.8, 18.7, n).astype(int), 18, 98)
 
     variables, risk = Variables(name, people), np.ones((n, 4))
     for condition, effects in ratios.items():

@@ -32,9 +32,10 @@ def findings(tables: Tables, names: list[str]) -> Iterator[str]:
         yield f"In {name}, {_performance(of_survey(tables['auc'], name), of_survey(tables['screening'], name))}."
     trees, found = tables["trees"], tables["interactions"]
     recurring = list(found.loc[found["recurs"].astype(bool), "term"].unique())
-    what = (
-        f"Conjunctions that recur: {len(recurring)}, led by “{recurring[0]}”" if recurring else "No conjunction recurs"
-    )
+    what = "No conjunction recurs"
+    if recurring:
+        what = "One conjunction recurs:" if len(recurring) == 1 else f"{len(recurring)} conjunctions recur, most often"
+        what += f" “{recurring[0]}”"
     yield f"{trees['bare_roots'].sum():,} of {trees['trees'].sum():,} trees are bare roots. {what}."
     for leaf in tables["portrait"].nlargest(1, "share_of_high_risk").itertuples() if len(tables["portrait"]) else ():
         yield (

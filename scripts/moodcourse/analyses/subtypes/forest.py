@@ -51,7 +51,7 @@ def candidate_terms(plan: Plan, forests: Forests, rules: TermRules) -> list[Cand
         "config": forced,
         "trees": found,
         "sub-conjunction": [part for term in [*forced, *found] for part in sub_conjunctions(term)],
-        "symptom count": [(Condition("symptom count", ">=", count, symptoms),) for count in counts],
+        "symptom count": [(Condition("symptom count", ">=", float(count), symptoms),) for count in counts],
     }
     candidates: dict[Term, Candidate] = {}
     for origin, terms in offered.items():

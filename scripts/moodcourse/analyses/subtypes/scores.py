@@ -8,9 +8,9 @@ import numpy as np
 from moodcourse.analyses.subtypes.sample import Sample
 from moodcourse.analyses.subtypes.terms import Term, indicators
 from moodcourse.arrays import Floats
-from moodcourse.evaluation.ranks import mid_ranks, quantiles
+from moodcourse.evaluation.ranks import mid_ranks
 
-KNOTS = 201
+BAND = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,11 @@ class Score:
     def learn(cls, lasso: Lasso, sample: Sample) -> "Score":
         values, weight = lasso.log_ratio(sample.answers), sample.design.weight
         distinct, first = np.unique(values, return_index=True)
-        kept = np.isin(distinct, quantiles(values, weight, np.linspace(0, 1, KNOTS))) | (len(distinct) <= KNOTS)
-        return cls(
-            lasso, tuple(distinct[kept].tolist()), tuple((100 * mid_ranks(values, weight)[first[kept]]).tolist())
-        )
+        percentiles = 100 * mid_ranks(values, weight)[first]
+        # The two ends of each band are kept, so interpolation is never out by more than its width.
+        changes = np.diff(percentiles // BAND) > 0
+        kept = np.append(True, changes) | np.append(changes, True)
+        return cls(lasso, tuple(distinct[kept].tolist()), tuple(percentiles[kept].tolist()))
 
 
 def profiles(scores: Sequence[Score], answers: Mapping[str, Floats]) -> Floats:

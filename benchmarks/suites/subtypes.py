@@ -1,0 +1,68 @@
+"""The trees against rpart, and the chain from trees to clusters against rpart, cv.glmnet and kmeans."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.timing import Row, given_input, run_r, timed
+from moodcourse.analyses.subtypes.chain import fit_sample, plan_of, rules_of
+from moodcourse.analyses.subtypes.folds import whole_psu_folds
+from moodcourse.analyses.subtypes.forest import Forests, candidate_terms
+from moodcourse.analyses.subtypes.sample import Sample, training_sample
+from moodcourse.analyses.subtypes.terms import indicators
+from moodcourse.analyses.subtypes.trees import cumulative_hazard, grow_forests
+from moodcourse.config.subtypes import SubtypesConfig
+from moodcourse.data.survey import Survey
+from moodcourse.simulation.survey_analysis import ANALYSIS, analysis, read_back, simulated_survey
+
+SEED = 1
+
+
+def for_r(sample: Sample, config: SubtypesConfig, forests: Forests) -> pd.DataFrame:
+    """R is handed our terms and folds, so that its lassos solve the same problems."""
+    plan, weight = plan_of(config), sample.design.weight
+    terms = [each.conditions for each in candidate_terms(plan, forests, rules_of(config))]
+    parts = [pd.DataFrame({"weight": weight})]
+    for prefix, columns in {"main": plan.main_effects, "term": terms}.items():
+        parts.append(pd.DataFrame(indicators(columns, sample.answers).astype(int)).add_prefix(prefix))
+    for number, name in enumerate(sample.outcomes, start=1):
+        observed = sample.observed_on(name)
+        outcome = observed.outcomes[name]
+        exposure = cumulative_hazard(outcome, observed.design.weight) if outcome.kind == "time" else outcome.time
+        fold = whole_psu_folds(observed, outcome.events > 0, config.folds, SEED, "subtype lasso")
+        table = {"events": outcome.events, "time": outcome.time, "exposure": exposure, "fold": fold}
+        parts.append(pd.DataFrame(table, np.flatnonzero(sample.outcomes[name].known)).add_suffix(str(number)))
+    return pd.concat(parts, axis="columns")
+
+
+def compare(name: str, survey: Survey, config: SubtypesConfig, whole_chain: bool = True) -> Iterator[Row]:
+    sample = training_sample(survey, plan_of(config))
+    seconds, forests = timed(partial(grow_forests, sample, plan_of(config), config.trees, SEED), repeats=1)
+    kinds = ",".join(outcome.kind for outcome in sample.outcomes.values())
+    stages = "chain" if whole_chain else "trees"
+    peer = run_r(Path(__file__).with_suffix(".R"), for_r(sample, config, forests), kinds, stages)
+    yield Row(f"{100 * len(forests)} trees", name, seconds, "rpart", peer and peer["trees"], "only ours are pruned")
+    if whole_chain:
+        seconds, model = timed(partial(fit_sample, sample, config, SEED), repeats=1)
+        ours = sum(score.lasso.log_ratio(sample.answers) for score in model.scores)
+        gap = f"log ratios within {np.abs(ours - np.array(peer['log_ratios'])).max():.3f}" if peer else ""
+        total = peer and peer["trees"] + peer["lassos"] + peer["clusters"]
+        yield Row("Trees, lassos and clusters", name, seconds, "rpart, cv.glmnet and kmeans", total, gap)
+
+
+def measure() -> Iterator[Row]:
+    if (given := given_input("survey.csv")) is not None:
+        outcomes = {
+            "persistence": {"count": "episode_years", "exposure": "years"},
+            "hospitalisation": {"time": "time", "event": "hospitalised"},
+            "disability": {"binary": "disabled"},
+        }
+        config = analysis(predictors=list(given)[:43], cut_points={}, symptom_counts=[], outcomes=outcomes)
+        yield from compare("survey.csv", read_back(given, {"survey": {"weight": "weight"}}), config)
+    yield from compare("1,500 respondents", simulated_survey(11, 1500), analysis())
+    yield from compare("8,261 respondents", simulated_survey(12), analysis())
+    one_rate = analysis(outcomes={"chronicity": ANALYSIS["outcomes"]["chronicity"]})
+    yield from compare("82,610 respondents", simulated_survey(13, 82610), one_rate, whole_chain=False)
