@@ -101,8 +101,8 @@ def _left_out(plan: Plan, flow: pd.DataFrame) -> Iterator[str]:
         if len(excluded):
             causes = "; ".join(f"{reason}: {count:,}" for reason, count in excluded[["reason", "count"]].to_numpy())
             yield (
-                f"In {dataset}, {excluded['count'].sum():,} of {ledger['count'].iloc[0]:,} patients are left out at week "
-                f"{plan.outcome_weeks[0]:g} ({causes}). The results hold for patients who stay in treatment."
+                f"In {dataset}, {excluded['count'].sum():,} of {ledger['count'].iloc[0]:,} patients are left out "
+                f"at week {plan.outcome_weeks[0]:g} ({causes}). The results hold for patients who stay in treatment."
             )
     if plan.arms_left_out:
         yield f"These arms are in none of treatment_groups, and are left out: {listing(plan.arms_left_out)}."
