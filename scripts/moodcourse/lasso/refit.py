@@ -89,7 +89,7 @@ def _maximise(family: Logistic, x: Floats, prior: Floats, start: Floats | None =
     """Newton's method with step halving. `prior` holds each coefficient's prior precision."""
 
     def evaluate(solution: Floats) -> tuple[Floats, float, Floats]:
-        eta = (x @ solution)[None]
+        eta: Floats = (x @ solution)[None]
         score = family.residuals(eta)[0] @ x - prior * solution
         eta = family.with_effects(eta)
         cost = family.integration_cost(eta) if isinstance(family, RandomIntercept) else 0
