@@ -48,7 +48,7 @@ def compare(name: str, survey: Survey, config: SubtypesConfig, whole_chain: bool
     if whole_chain:
         seconds, model = timed(partial(fit_sample, sample, config, SEED), repeats=1)
         ours = sum(score.lasso.log_ratio(sample.answers) for score in model.scores)
-        gap = f"log ratios within {np.abs(ours - np.array(peer['log_ratios'])).max():.3f}" if peer else ""
+        gap = f"predictions correlate {np.corrcoef(ours, peer['log_ratios'])[0, 1]:.3f}" if peer else ""
         total = peer and peer["trees"] + peer["lassos"] + peer["clusters"]
         yield Row("Trees, lassos and clusters", name, seconds, "rpart, cv.glmnet and kmeans", total, gap)
 

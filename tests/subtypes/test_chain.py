@@ -174,6 +174,12 @@ def test_a_respondent_alone_gets_the_same_answer_from_the_stored_model(survey, m
     assert (unscored["group"].isna().tolist(), unscored["note"][0]) == ([True, False], "a predictor is missing")
 
 
+def test_a_damaged_model_is_refused(tmp_path):
+    (tmp_path / "model.json").write_text((REFERENCE / "subtypes_model_v1.json").read_text().replace("knots", "nots"))
+    with pytest.raises(Refusal, match=r"no valid entry 'scores\.0\.knots'"):
+        Subtypes.load(tmp_path / "model.json")
+
+
 def test_a_model_stored_in_format_1_opens(tmp_path):
     stored = REFERENCE / "subtypes_model_v1.json"
     Subtypes.load(stored).save(tmp_path / "again.json")

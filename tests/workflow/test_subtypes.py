@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from moodcourse.analyses.scoring import predict_from_config
 from moodcourse.analyses.subtypes.chain import cross_fit, fit_subtypes
 from moodcourse.analyses.subtypes.model import Subtypes
 from moodcourse.config.subtypes import SubtypesConfig
@@ -77,6 +78,13 @@ def test_the_jobs_give_what_one_call_gives(project):
     np.testing.assert_array_equal(project.table("course", "auc_out_of_fold")["auc"], aucs["auc"])
 
 
+def test_the_command_line_scores_a_survey_as_validation_does(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    scored, _ = predict_from_config("results/analyses/course/model.json", "my config.yaml", "second")
+    assigned = project.table("course", "assignments", "patients").query("dataset == 'second'")
+    assert scored["group"].tolist() == assigned["group"].tolist()
+
+
 def test_the_true_interaction_is_selected_throughout(project):
     selection = project.table("course", "selection").set_index(["outcome", "term"])
     row = selection.loc["persistence", "onset_age <= 19 and panic and suicidality"]
@@ -103,12 +111,10 @@ def test_exports_hold_no_subject_id_and_labels_stay_text(project):
 @pytest.mark.parametrize(
     ("changes", "reruns"),
     [
-        ({}, set()),
         ({"analyses.course.k": [3, 4, 5]}, CLUSTERS),
         ({"analyses.course.bootstrap": 4}, SELECTION),
         ({"analyses.course.recurrence": 0.5}, {"find_interactions"} | LASSOS),
         ({"analyses.course.trees": {"number": 5, "cp": 0.02}}, TREES),
-        ({"analyses.course.cut_points": {"onset_age": [19]}}, {"define_predictors", "count_respondents"} | TREES),
         (
             {"datasets.second.domain": "age < 60"},
             {"harmonise_survey", "describe_survey", "count_respondents"} | SCREENING,

@@ -8,7 +8,7 @@ def survey_files(names):
 def survey_source(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
         return f"results/datasets/{wildcards.dataset}/simulated"
-    return PROJECT.surveys[wildcards.dataset].subjects.path
+    return PROJECT.surveys[wildcards.dataset].subjects.paths
 
 
 TARGETS["data"] += survey_files(PROJECT.surveys) + expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.surveys)

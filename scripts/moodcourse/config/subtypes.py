@@ -108,7 +108,7 @@ class SubtypesConfig(AnalysisConfig):
     starts: int = Field(100, ge=1, le=10_000)
     """Random starts of k-means for each k."""
     top_percent: Annotated[Several[Annotated[float, Field(gt=0, le=50)]], AfterValidator(sorted)] = Field(
-        [5, 10], min_length=1
+        [5.0, 10.0], min_length=1
     )
     """A rate counts as adverse in its top so many percent."""
     crossfit_folds: int = Field(5, ge=2, le=50)

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, model_validator
 
 from moodcourse.config.files import FileConfig
 from moodcourse.config.section import Section, Text
-from moodcourse.data.expressions import fold_name, names_in, parse
+from moodcourse.data.cells import name_key
+from moodcourse.data.expressions import names_in, parse
 
 
 def _readable(text: str) -> str:
@@ -54,9 +55,9 @@ class SurveyConfig(Section):
     @property
     def derivation_order(self) -> list[str]:
         """Each derived column after those it uses. In its own expression, a name means the file's column."""
-        spelling = {fold_name(name): name for name in self.derive}
+        spelling = {name_key(name): name for name in self.derive}
         uses = {
-            name: sorted({spelling.get(fold_name(used), name) for used in names_in(parse(text))} - {name})
+            name: sorted({spelling.get(name_key(used), name) for used in names_in(parse(text))} - {name})
             for name, text in sorted(self.derive.items())
         }
         return list(TopologicalSorter(uses).static_order())
@@ -70,7 +71,7 @@ class SurveyConfig(Section):
 
     @model_validator(mode="after")
     def _derivable(self) -> Self:
-        if len(set(map(fold_name, self.derive))) < len(self.derive):
+        if len(set(map(name_key, self.derive))) < len(self.derive):
             raise ValueError("derive: two names differ only in letter case, spaces or '_'. Rename one.")
         try:
             _ = self.derivation_order

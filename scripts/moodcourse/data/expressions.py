@@ -66,11 +66,6 @@ def names_in(node: Node) -> Iterator[str]:
             yield from names_in(operand)
 
 
-def fold_name(name: str) -> str:
-    """Equal for two spellings of one column's name."""
-    return "".join(name.replace("_", " ").casefold().split())
-
-
 class _Unreadable(ValueError):
     """A fault with a remedy of its own."""
 

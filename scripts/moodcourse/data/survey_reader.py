@@ -62,7 +62,13 @@ def harmonise_survey(name: str, described: SurveyConfig | Mapping[str, Any]) -> 
     table[PSU] = table.groupby([STRATUM, PSU], sort=False).ngroup() if config.survey.psu else np.arange(len(table))
     flow.record("all", "strata", "noted", np.sum(table.groupby(STRATUM)[PSU].nunique() == 1), LONELY_PSU)
     description = SurveyDescription(
-        name, config.simulated, design, config.domain, config.derive, dict(variables.faults), bool(config.trial)
+        name,
+        config.simulated,
+        design,
+        config.domain,
+        config.derive,
+        dict(variables.faults),
+        bool(config.trial or config.subjects.trials),
     )
     return Survey(description, table), flow.table()
 
@@ -104,11 +110,10 @@ def _with_derived(name: str, source: Source, config: SurveyConfig) -> Variables:
 def _weights(source: Source, variables: Variables, config: SurveyConfig) -> pd.Series:
     column, key = config.survey.weight, f"datasets.{variables.dataset}.survey.weight"
     weight = pd.Series(variables.numbers(Name(column) if column else 1.0, key), index=source.rows)
-    if (negative := weight[weight < 0]).any():
-        raise Refusal(
-            f"{source.path}, '{column}' (row {negative.index[0]}: {negative.iloc[0]:g}): a weight cannot be negative. "
-            "Correct it, or list it under missing."
-        )
+    if column and (weight < 0).any():
+        if source.has(spelt := variables.find(column, key)):
+            source.refuse_any(spelt, weight < 0, "a weight cannot be negative. Correct it, or list it under missing.")
+        raise Refusal(f"{key}: '{column}' falls to {weight.min():g}, but a weight cannot be negative.")
     return weight.fillna(0.0)
 
 

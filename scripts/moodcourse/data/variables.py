@@ -1,5 +1,6 @@
 """A survey's columns as numbers or yes/no answers, and expressions over them. Missing in, missing out."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
@@ -8,11 +9,15 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
-from moodcourse.data.cells import as_text, code_key
-from moodcourse.data.expressions import Name, Node, Operation, fold_name, names_in, parse
+from moodcourse.data.cells import as_text, code_key, name_key
+from moodcourse.data.expressions import Name, Node, Operation, names_in, parse
 from moodcourse.errors import Refusal, first_few, suggestion
 
 YES_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "n": 0.0, "false": 0.0, "0": 0.0}
+_NO_ANSWER = re.compile(
+    r"refused?|do(n.?t| not) know|dk|unknown|missing|no answer|not (asked|answered|applicable|sure)|prefer not.*|\?",
+    re.IGNORECASE,
+)
 _ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "min": np.minimum, "max": np.maximum,
 }  # fmt: skip
@@ -34,7 +39,7 @@ class Variables:
     """Why a column cannot be used as numbers. A fault matters only once something uses the column."""
 
     def find(self, name: str, key: str) -> str:
-        found = [name] if name in self.table else [each for each in self.table if fold_name(each) == fold_name(name)]
+        found = [name] if name in self.table else [each for each in self.table if name_key(each) == name_key(name)]
         if not found:
             hint = suggestion(name, self.table)
             raise UnknownColumn(f"{key}: the data set '{self.dataset}' has no column '{name}'. {hint}")
@@ -113,6 +118,11 @@ class Variables:
             case (Name(name), str(text)) | (str(text), Name(name)):
                 labels = self.labels(name, key)
                 present = labels.dropna().unique()
+                if unanswered := first_few(f"'{label}'" for label in present if _NO_ANSWER.fullmatch(label)):
+                    raise Refusal(
+                        f"{key}: in '{self.dataset}', '{name}' holds {unanswered}, which would count as an answer. "
+                        "List such labels under subjects.missing."
+                    )
                 # A label that nobody has may be a slip, which would turn every answer into no.
                 if len(present) > 1 and code_key(text) not in map(code_key, present):
                     raise Refusal(

@@ -31,7 +31,9 @@ def factor_check(sample: Sample, lassos: Sequence[Lasso]) -> tuple[pd.DataFrame,
     note = "not estimable: a factor needs three predictions that vary"
     if varies.sum() >= 3:
         loading[varies] = principal_axis(correlation[np.ix_(varies, varies)])
-        note = "a loading above 1: one factor does not fit" if np.nanmax(np.abs(loading)) > 1 + 1e-6 else ""
+        note = ""
+        if np.nanmax(np.abs(loading)) > 1 + 1e-6:
+            loading[:], note = np.nan, "not estimable: one factor does not fit, as a loading would exceed 1"
     return (
         pairs.assign(note=np.where(pairs["spearman"].isna(), CONSTANT, "")),
         pd.DataFrame({"outcome": names, "loading": loading, "note": np.where(varies, note, CONSTANT)}),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from moodcourse.analyses.subtypes.adverse import Criterion
@@ -12,6 +13,7 @@ from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.scores import Score, profiles
 from moodcourse.analyses.subtypes.stored import rebuild
 from moodcourse.arrays import Floats, Integers
+from moodcourse.errors import Refusal
 from moodcourse.reporting.stored import read_model, write_model
 
 METHOD = "subtypes"
@@ -53,4 +55,8 @@ class Subtypes:
 
     @classmethod
     def load(cls, path: str | Path) -> "Subtypes":
-        return rebuild(cls, read_model(METHOD, path))
+        try:
+            return rebuild(cls, read_model(METHOD, path))
+        except ValidationError as error:
+            entry = ".".join(map(str, error.errors()[0]["loc"]))
+            raise Refusal(f"{path} has no valid entry '{entry}'. Use the file as the workflow wrote it.") from None
