@@ -31,13 +31,16 @@ class Likelihood:
     """The vector holds β, the triangles of L, s with residual = floor + s², and the logits.
 
     None of them is bounded, and a variance on its boundary is an ordinary smooth maximum.
+    With `diagonal`, the random effects are independent and the vector holds just the diagonal of L.
     """
 
-    def __init__(self, design: Design, like: Parameters, reml: bool = False) -> None:
+    def __init__(self, design: Design, like: Parameters, reml: bool = False, diagonal: bool = False) -> None:
         if reml and len(like.means) > 1:
             raise ValueError("REML is defined for one class only.")
         self.design, self._like, self._reml = design, like, reml
-        self._triangle = np.flatnonzero(np.tril(np.ones_like(like.factors)))
+        q = like.factors.shape[1]
+        self._free = np.eye(q) if diagonal else np.tri(q)
+        self._triangle = np.flatnonzero(np.broadcast_to(self._free, like.factors.shape))
         self._ends = np.cumsum([like.means.size, len(self._triangle), like.residuals.size]).tolist()
         self._posterior = np.ones((design.n_patients, len(like.means)))
         self._certain = np.zeros((0, like.means.shape[1]))
@@ -80,16 +83,16 @@ class Likelihood:
     def preconditioner(self, parameters: Parameters) -> Floats:
         """A matrix S such that, near these parameters, the log-likelihood at S x falls like |x|² / 2."""
         data = self.design.patterns
-        classes, (covariances, q, _) = len(parameters.means), parameters.factors.shape
+        classes, covariances = len(parameters.means), len(parameters.factors)
         typical = (parameters.factors[:1].copy(), parameters.residuals.copy())
-        for_means = _inverse_root(kernels.information(data, data.fixed, *typical) / classes)
-        for_columns = _inverse_root(kernels.information(data, data.random, *typical) / covariances)
-        rows, columns = np.tril_indices(q)
+        for_means = inverse_root(kernels.information(data, data.fixed, *typical) / classes)
+        for_columns = inverse_root(kernels.information(data, data.random, *typical) / covariances)
+        rows, columns = np.nonzero(self._free)
         for_triangle = for_columns[rows[:, None], rows] * (columns[:, None] == columns)
         visits = np.bincount(data.residual_group, self.design.row_patients)
         strata = self.design.strata
         members = np.bincount(data.stratum)
-        for_logits = _inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
+        for_logits = inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
         return block_diag(
             *[for_means] * classes,
             *[for_triangle] * covariances,
@@ -118,6 +121,6 @@ def log_priors(membership: Floats, logits: Floats) -> Floats:
     return odds
 
 
-def _inverse_root(information: Floats) -> Floats:
+def inverse_root(information: Floats) -> Floats:
     """Lower-triangular S with S S' the inverse of the matrix."""
     return np.linalg.inv(np.linalg.cholesky(information[::-1, ::-1])).T[::-1, ::-1]

@@ -1,6 +1,7 @@
 """Maximise the likelihood from one start."""
 
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import numpy as np
 from scipy.optimize import minimize
@@ -15,6 +16,17 @@ GRADIENT_ACCEPTED = 1e-2
 # Each round rescales the parameters at the point reached; the first only has to get near.
 ITERATIONS_BY_ROUND = (8, 200, 500, 2000)
 
+Point = TypeVar("Point")
+
+
+class Surface(Protocol[Point]):
+    """A log-likelihood with its gradient, as `Likelihood` has them."""
+
+    def pack(self, parameters: Point) -> Floats: ...
+    def unpack(self, vector: Floats) -> Point: ...
+    def preconditioner(self, parameters: Point) -> Floats: ...
+    def __call__(self, vector: Floats) -> tuple[float, Floats]: ...
+
 
 @dataclass(frozen=True)
 class Optimum:
@@ -23,17 +35,21 @@ class Optimum:
     converged: bool
 
 
-def maximise(design: Design, start: Parameters, reml: bool = False) -> Optimum:
-    likelihood = Likelihood(design, start, reml)
+def maximise(design: Design, start: Parameters, reml: bool = False, diagonal: bool = False) -> Optimum:
+    return Optimum(*ascend(Likelihood(design, start, reml, diagonal), start))
+
+
+def ascend(likelihood: Surface[Point], start: Point) -> tuple[Point, float, bool]:
+    """The point reached, its log-likelihood, and whether it is a maximum."""
     parameters = start
     for iterations in ITERATIONS_BY_ROUND:
         parameters, loglik, gradient, stopped = _climb(likelihood, parameters, iterations)
         if stopped and gradient < GRADIENT_ACCEPTED:
             break
-    return Optimum(parameters, loglik, gradient < GRADIENT_ACCEPTED)
+    return parameters, loglik, gradient < GRADIENT_ACCEPTED
 
 
-def _climb(likelihood: Likelihood, start: Parameters, iterations: int) -> tuple[Parameters, float, float, bool]:
+def _climb(likelihood: Surface[Point], start: Point, iterations: int) -> tuple[Point, float, float, bool]:
     origin, scaling = likelihood.pack(start), likelihood.preconditioner(start)
 
     def loss(step: Floats) -> tuple[float, Floats]:
