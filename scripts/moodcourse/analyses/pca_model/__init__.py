@@ -1,0 +1,1 @@
+"""The PCA population model, and its comparison with parametric curves."""

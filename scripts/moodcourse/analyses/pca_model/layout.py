@@ -1,0 +1,202 @@
+"""The visits and arms that a model speaks for, and how any data set is put on them."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.pca_model.panel import Panel
+from moodcourse.arrays import Floats, Integers
+from moodcourse.data.courses import SAME_TIME, Courses
+from moodcourse.data.dataset import KEY, Dataset
+from moodcourse.data.flow import Flow
+from moodcourse.data.scales import Scale
+from moodcourse.data.schedule import on_schedule
+from moodcourse.errors import Refusal, first_few
+
+FEWEST_VISITS, MOST_VISITS = 3, 30
+# The covariance in effect regresses a visit on all the others, which takes more patients than there are visits.
+SPARE_PATIENTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A data set on a model's schedule."""
+
+    name: str
+    simulated: bool
+    keys: pd.DataFrame
+    """dataset, trial, subject and the model's arm, for each patient of the panel."""
+    panel: Panel
+    flow: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Layout:
+    scale: Scale
+    weeks: tuple[float, ...]
+    window: float
+    last_week: float
+    """Later visits are outside the model's range."""
+    arms: tuple[str, ...]
+    """The control first. A model that does not use arms has the one arm ''."""
+    control: str | None
+    unseen: tuple[tuple[int, int], ...]
+    """Positions of arm and visit at which no training patient had a score, so that there is no mean."""
+    simulated: bool
+
+    @classmethod
+    def learn(cls, training: Dataset, by_arm: bool = True) -> "Layout":
+        about = training.description
+        courses, labels = _scheduled(training), pd.Series("", index=training.subjects.index)
+        if by_arm and "arm" in training.subjects:
+            labels = training.subjects["arm"]
+        courses = courses.keep_visits(labels.notna().to_numpy()[courses.patient])
+        weeks = _common_weeks(courses, training)
+        courses = courses.keep_visits(np.isin(courses.weeks, weeks))
+        attended = pd.crosstab(labels.to_numpy()[courses.patient], courses.weeks)
+        arms = sorted(attended.index, key=lambda arm: (arm != about.control, arm))
+        return cls(
+            about.scale,
+            tuple(weeks.tolist()),
+            about.window,
+            float(weeks[-1] + (about.window if about.schedule else 0)),
+            tuple(arms),
+            about.control if about.control in arms else None,
+            tuple((int(arm), int(visit)) for arm, visit in np.argwhere(attended.loc[arms].to_numpy() == 0)),
+            about.simulated,
+        )
+
+    def place(self, dataset: Dataset) -> Placed:
+        about, weeks = dataset.description, np.array(self.weeks)
+        if not self.scale.is_comparable_with(about.scale):
+            raise Refusal(f"'{about.name}' is rated on {about.scale}, but the model on {self.scale}.")
+        scheduled = _scheduled(dataset)
+        in_range = scheduled.between(0, self.last_week)
+        courses = on_schedule(in_range, self.weeks, self.window)
+        arm, scores = self._arms_of(dataset, courses), _table(courses, weeks)
+        has_mean = np.ones((len(self.arms), len(weeks)), dtype=bool)
+        for cell in self.unseen:
+            has_mean[cell] = False
+        attended = ~np.isnan(scores)
+        with_arm = attended & (arm >= 0)[:, None]
+        usable = with_arm & has_mean[arm]
+        used = usable.any(axis=1)
+        if not used.any():
+            raise Refusal(
+                f"No patient in '{about.name}' has a score at the model's weeks, {_listed(weeks)}. "
+                "Check its time_unit, schedule and window."
+            )
+        flow, name = Flow(), about.name
+        flow.record(name, "patients", "read", len(arm))
+        flow.record(name, "patients", "excluded", int(np.sum(attended.any(axis=1) & (arm < 0))), "arm is missing")
+        unplaced = ~used & ~(attended.any(axis=1) & (arm < 0))
+        flow.record(name, "patients", "excluded", int(unplaced.sum()), "no score at the model's weeks")
+        flow.record(name, "patients", "used", int(used.sum()))
+        flow.record(name, "visits", "read", len(dataset.visits))
+        left = [len(dataset.visits), *(len(each.weeks) for each in (scheduled, in_range, courses))]
+        reasons = (
+            "not the nearest visit within the window of a scheduled week",
+            f"outside the model's weeks, {weeks[0]:.3g} to {weeks[-1]:.3g}",
+            "not the nearest visit within the window of one of the model's weeks",
+            "arm is missing",
+            "the model has no mean for this arm and week",
+        )
+        for reason, count in zip(reasons, -np.diff([*left, with_arm.sum(), usable.sum()]), strict=True):
+            flow.record(name, "visits", "excluded", count, reason)
+        flow.record(name, "visits", "used", int(usable.sum()))
+        keys = dataset.subjects.loc[used, KEY].reset_index(drop=True).assign(arm=np.array(self.arms)[arm[used]])
+        keys.insert(0, "dataset", name)
+        panel = Panel(weeks, np.where(usable, scores, np.nan)[used], arm[used], len(self.arms))
+        return Placed(name, self.simulated or about.simulated, keys, panel, flow.table())
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Layout":
+        restored = {"scale": Scale(**stored["scale"]), "weeks": tuple(stored["weeks"]), "arms": tuple(stored["arms"])}
+        fields: dict[str, Any] = stored | restored | {"unseen": tuple(map(tuple, stored["unseen"]))}
+        return cls(**fields)
+
+    def _arms_of(self, dataset: Dataset, courses: Courses) -> Integers:
+        """Each patient's position among the model's arms, or −1 where there is none."""
+        about = dataset.description
+        if self.arms == ("",):
+            return np.zeros(len(dataset.subjects), dtype=np.int64)
+        if "arm" not in dataset.subjects:
+            raise Refusal(
+                f"The model has a mean for each arm, but '{about.name}' has no arms. "
+                "Give it the key arm, or fit the model with by_arm: false."
+            )
+        labels = dataset.subjects["arm"].where(courses.visit_counts > 0)
+        found = sorted(labels.dropna().unique())
+        by_name = {arm.casefold(): position for position, arm in enumerate(self.arms)}
+        positions = {label: by_name.get(label.casefold()) for label in found}
+        if self.control is not None and about.control is not None:
+            active = [label for label in found if label != about.control]
+            # The same code can mean placebo in one study and the drug in another.
+            positions = {label: positions[label] or None for label in active} | {about.control: 0}
+            if len(self.arms) == 2 and len(active) == 1:
+                positions[active[0]] = 1
+        if unknown := [label for label, position in positions.items() if position is None]:
+            raise Refusal(
+                f"'{about.name}' has arms that the model does not know: {first_few(unknown)}. Its own are "
+                f"{first_few(self.arms)}. Give both data sets the key control, spell the other arms alike, "
+                "or fit the model with by_arm: false."
+            )
+        return labels.map(positions).astype(float).fillna(-1).to_numpy(dtype=np.int64)
+
+
+def _scheduled(dataset: Dataset) -> Courses:
+    about = dataset.description
+    courses = on_schedule(dataset.courses, about.schedule, about.window)
+    # Weeks worked out from days or months can differ in the last digits.
+    weeks = np.round(courses.weeks, -int(np.log10(SAME_TIME)) + 2)
+    return Courses(courses.visit_counts, weeks, courses.scores).between(0, np.inf)
+
+
+def _table(courses: Courses, weeks: Floats) -> Floats:
+    scores = np.full((len(courses), len(weeks)), np.nan)
+    scores[courses.patient, np.searchsorted(weeks, courses.weeks)] = courses.scores
+    return scores
+
+
+def _common_weeks(courses: Courses, training: Dataset) -> Floats:
+    """The weeks between which a covariance can be estimated, or a refusal."""
+    about = training.description
+    key = f"datasets.{about.name}.schedule"
+    advice = (
+        f"Set {key} to fewer weeks, or widen its window."
+        if about.schedule
+        else f"Set {key} to the nominal weeks, like [0, 1, 2, 4, 6]; visits then go to the nearest within its window."
+    )
+    weeks, attendance = np.unique(courses.weeks, return_counts=True)
+    if len(weeks) > MOST_VISITS:
+        raise Refusal(
+            f"pca_model needs a common schedule of at most {MOST_VISITS} visits, "
+            f"but '{about.name}' has {len(weeks):,} distinct times. {advice}"
+        )
+    needed = len(weeks) + SPARE_PATIENTS
+    if about.schedule:
+        weeks = weeks[attendance >= needed]
+    if len(weeks) < FEWEST_VISITS or attendance.max() < needed:
+        raise Refusal(
+            f"pca_model needs at least {FEWEST_VISITS} visits with {needed} patients each, but '{about.name}' has "
+            f"{np.sum(attendance >= needed)}. Check its time_unit, and the weeks in {key}."
+        )
+    seen = ~np.isnan(_table(courses.keep_visits(np.isin(courses.weeks, weeks)), weeks))
+    together = seen.T.astype(float) @ seen
+    if together.min() < needed:
+        first, second = np.unravel_index(np.argmin(together + needed * np.eye(len(weeks))), together.shape)
+        raise Refusal(
+            f"pca_model needs a common schedule, with every two visits attended by {needed} patients, but in "
+            f"'{about.name}' {together[first, second]:.0f} have both week {weeks[first]:.3g} and week "
+            f"{weeks[second]:.3g}. {advice}"
+        )
+    return weeks
+
+
+def _listed(weeks: Floats) -> str:
+    return ", ".join(f"{week:.3g}" for week in weeks)

@@ -1,0 +1,85 @@
+"""The parametric curves as comparators: fitted to the same patients and folds, and judged on the same visits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.pca_model.layout import Layout
+from moodcourse.analyses.pca_model.panel import Panel
+from moodcourse.arrays import Floats, Integers
+from moodcourse.trajectory.nonlinear import CURVES, NonlinearFit, NonlinearModel, curve_values, fit_nonlinear
+
+# A logarithm with a larger standard error than this is known only to within a factor of 50.
+UNDETERMINED = 2.0
+NO_SPREAD = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Comparator:
+    """A model is None where its fit did not converge."""
+
+    curve: str
+    model: NonlinearModel | None
+    fold_models: list[NonlinearModel | None]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"curve": self.curve, "models": [each and each.to_json() for each in (self.model, *self.fold_models)]}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Comparator":
+        model, *fold_models = (each and NonlinearModel.from_json(each) for each in stored["models"])
+        return cls(stored["curve"], model, fold_models)
+
+
+def above_minimum(panel: Panel, layout: Layout) -> Panel:
+    """A Weibull curve decays to zero, which must then be the bottom of the scale."""
+    return Panel(panel.weeks, panel.scores - layout.scale.minimum, panel.arm, panel.n_arms)
+
+
+def fit_curve(curve: str, panel: Panel) -> NonlinearFit:
+    return fit_nonlinear(curve, panel.courses, panel.arm, panel.n_arms)
+
+
+def fitted_curves(model: NonlinearModel, panel: Panel) -> Floats:
+    return curve_values(model.curve, model.individual(panel.courses, panel.arm), panel.weeks)
+
+
+def held_out(model: NonlinearModel, panel: Panel) -> Floats:
+    """Each score as predicted from the patient's other visits."""
+    visits = np.arange(len(panel.weeks))
+    return np.column_stack([fitted_curves(model, panel.only(visits != visit))[:, visit] for visit in visits])
+
+
+def fit_comparators(
+    curves: Sequence[str], layout: Layout, training: Panel, fold: Integers
+) -> tuple[list[Comparator], pd.DataFrame]:
+    """The comparators, and the table of their estimates."""
+    panel, comparators, rows = above_minimum(training, layout), [], []
+    for curve in curves:
+        fits = [
+            fit_curve(curve, panel),
+            *(fit_curve(curve, panel.take(fold != each)) for each in range(fold.max() + 1)),
+        ]
+        model, *fold_models = (fit.model if fit.converged else None for fit in fits)
+        comparators.append(Comparator(curve, model, fold_models))
+        rows += _estimates(fits[0], layout.arms)
+    columns = "model arm term estimate standard_error sd residual_variance loglik converged note"
+    return comparators, pd.DataFrame(rows, columns=columns.split())
+
+
+def _estimates(fit: NonlinearFit, arms: Sequence[str]) -> list[tuple[object, ...]]:
+    model, curve, rows = fit.model, CURVES[fit.model.curve], []
+    for (arm, slot), estimate in np.ndenumerate(model.means):
+        error, spread = fit.standard_errors[arm, slot], model.spreads[slot]
+        remarks = {
+            "did not converge": not fit.converged,
+            "not determined by the data": slot not in curve.linear and error > UNDETERMINED,
+            "no variance between patients": spread < NO_SPREAD,
+        }
+        values = (estimate, error, spread, model.residual_variance, fit.loglik) if fit.converged else (np.nan,) * 5
+        note = "; ".join(remark for remark, applies in remarks.items() if applies)
+        rows.append((model.curve, arms[arm], curve.terms[slot], *values, fit.converged, note))
+    return rows
