@@ -1,5 +1,6 @@
 """Nonlinear mixed models: Weibull, inverse Bateman and Weibull-plus-linear curves, fitted by FOCE."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -16,6 +17,7 @@ from moodcourse.trajectory.optimise import ascend
 
 # A fit that does not converge starts again, with the first guess at the spreads multiplied by the next of these.
 SPREADS_TRIED = (1.0, 0.3, 2.0)
+ANCHORINGS = 2
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,25 @@ def curve_values(curve: str, parameters: Floats, weeks: Floats) -> Floats:
 def fit_nonlinear(curve: str, courses: Courses, group: Integers, groups: int = 1) -> NonlinearFit:
     """`group` counts from 0, and each has its own means. Weeks must not be negative."""
     start = _starting_values(curve, courses, groups)
-    likelihood = _Likelihood(start, courses, group)
+    fit = NonlinearFit(start, np.full(start.means.shape, np.nan), np.nan, converged=False)
     for factor in SPREADS_TRIED:
-        model, loglik, converged = ascend(likelihood, replace(start, spreads=factor * start.spreads))
-        if converged:
+        # Degenerate data, such as scores without any noise, make a failed fit and not an error.
+        with suppress(np.linalg.LinAlgError, FloatingPointError), np.errstate(invalid="raise", over="raise"):
+            fit = _fit_from(replace(start, spreads=factor * start.spreads), courses, group)
+        if fit.converged:
             break
+    return fit
+
+
+def _fit_from(start: NonlinearModel, courses: Courses, group: Integers) -> NonlinearFit:
+    likelihood = _Likelihood(start, courses, group)
+    model, loglik, converged = ascend(likelihood, start)
+    # The likelihood jumps where a patient's search switches between two modes. Following the modes
+    # that were reached, instead of searching from the mean, lets the climb go past such a point.
+    for _ in range(ANCHORINGS):
+        if not converged:
+            likelihood = _Likelihood(start, courses, group, likelihood.condition(model)[0])
+            model, loglik, converged = ascend(likelihood, model)
     # The ridge gives a term that the data leave open a huge error, in place of a singular matrix.
     covariance = np.linalg.inv(likelihood.information(model) + 1e-9 * np.eye(len(model.spreads)))
     return NonlinearFit(model, np.sqrt(np.abs(np.einsum("gii->gi", covariance))), loglik, converged)
@@ -90,7 +106,8 @@ def fit_nonlinear(curve: str, courses: Courses, group: Integers, groups: int = 1
 class _Likelihood:
     """The vector holds the means, the spreads with either sign, and log σ²."""
 
-    def __init__(self, like: NonlinearModel, courses: Courses, group: Integers) -> None:
+    def __init__(self, like: NonlinearModel, courses: Courses, group: Integers, anchor: Floats | None = None) -> None:
+        self._anchor = np.zeros((len(courses), SLOTS)) if anchor is None else anchor
         self._like, self._terms = like, len(like.spreads)
         if (courses.weeks < 0).any() or ((group < 0) | (group >= len(like.means))).any():
             raise ValueError("Weeks must not be negative, and every patient's group must have means.")
@@ -108,7 +125,7 @@ class _Likelihood:
 
     def condition(self, model: NonlinearModel) -> tuple[Floats, Floats, Floats, Floats, float, Floats]:
         estimates = _padded(model.means), _padded(model.spreads), float(model.residual_variance)
-        return kernels.condition(CURVES[model.curve].code, *self._data, *estimates)
+        return kernels.condition(CURVES[model.curve].code, *self._data, *estimates, self._anchor)
 
     def __call__(self, vector: Floats) -> tuple[float, Floats]:
         q = self._terms

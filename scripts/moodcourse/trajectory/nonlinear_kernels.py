@@ -108,12 +108,11 @@ def curve_values(curve: int, parameters: Floats, weeks: Floats, logs: Floats) ->
 @kernel
 def condition(
     curve: int, starts: Integers, weeks: Floats, logs: Floats, scores: Floats, group: Integers,
-    means: Floats, spreads: Floats, residual: float,
+    means: Floats, spreads: Floats, residual: float, anchor: Floats,
 ) -> tuple[Floats, Floats, Floats, Floats, float, Floats]:  # fmt: skip
     """Each patient's û and log-likelihood, its sum's derivatives by μ, s and log σ², and the information about μ.
 
-    The derivatives allow for the modes' moving with the parameters. The search for û always starts
-    at zero, so that the result depends on the arguments alone.
+    The derivatives allow for the modes' moving with the parameters. The search for û starts at `anchor`.
     """
     patients, most = len(group), 1
     for patient in range(patients):
@@ -123,7 +122,7 @@ def condition(
     gram, hessian = np.zeros((SLOTS, SLOTS)), np.zeros((SLOTS, SLOTS))
     root, inverse = np.zeros((SLOTS, SLOTS)), np.zeros((SLOTS, SLOTS))
     loglik, by_mean, by_spread, by_residual = np.zeros(patients), np.zeros(means.shape), np.zeros(SLOTS), 0.0
-    modes, information, weight = np.zeros((patients, SLOTS)), np.zeros((len(means), SLOTS, SLOTS)), 1 / residual
+    modes, information, weight = anchor.copy(), np.zeros((len(means), SLOTS, SLOTS)), 1 / residual
 
     for patient in range(patients):
         first, last, at = starts[patient], starts[patient + 1], group[patient]

@@ -111,6 +111,7 @@ def predictive_check(data: Assessed, draws: int, seed: int) -> pd.DataFrame:
                 "expected": median[position, level, 0, visit],
                 "expected_low": low[position, level, 0, visit],
                 "expected_high": high[position, level, 0, visit],
+                "scale_minimum": data.frozen.layout.scale.minimum,
             }
             for position, (arm, rows) in enumerate(members.items())
             for level, percentile in enumerate(PERCENTILES)

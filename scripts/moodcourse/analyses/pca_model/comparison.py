@@ -28,6 +28,7 @@ def _compare(data: Assessed, comparators: Sequence[Comparator], training: bool) 
             "model": name,
             "n_visits": int(np.sum(~np.isnan(errors))),
             "rmse": root_mean_square(errors),
+            "pca_rmse": root_mean_square(reference[~np.isnan(errors)]),
             "excess": excess,
             "excess_low": excess - Z_95 * error,
             "excess_high": excess + Z_95 * error,

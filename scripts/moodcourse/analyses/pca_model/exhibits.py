@@ -11,7 +11,8 @@ def selection(tried: pd.DataFrame) -> Exhibit:
     return table(
         "Number of components",
         f"Held-out error is from {tried['folds'].iloc[0]} folds of patients, each score being predicted from the "
-        "patient's other visits. The excess is over the least error, with its standard error paired by patient.",
+        "patient's other visits. The excess is over the least error, with its standard error paired by patient. "
+        "Cp does not pay for having estimated the components, and so tends to ask for too many.",
         ["Components", "Held-out RMSE", "Excess (SE)", "Cp", "Residual variance", "Note"],
         (
             [f"{row.components}{' (chosen)' * row.chosen}", number(row.cv_rmse, 3),
@@ -86,7 +87,8 @@ def comparison(errors: pd.DataFrame) -> Exhibit:
     return table(
         "The PCA model against parametric curves",
         "Each score is predicted from the patient's other visits, by a model fitted without that patient. "
-        "A positive excess favours the PCA model; it is paired by patient, on the visits that both predict.",
+        "A positive excess favours the PCA model; it is paired by patient, on the visits that both predict. "
+        "After a failed fit, compare models by the excess and not by the RMSE.",
         ["Data set", "Model", "Scores", "RMSE", "Excess over PCA (95% CI)", "Failed fits"],
         (
             [row.dataset, MODELS[row.model], f"{row.n_visits:,}", number(row.rmse, 3),

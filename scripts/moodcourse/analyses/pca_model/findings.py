@@ -62,7 +62,8 @@ def notes(tables: Tables) -> Iterator[str]:
         yield f"{MODELS[row.model]} in {row.dataset}: {row.note}."
     for row in tables["flow"].query("status == 'excluded'").itertuples():
         yield f"In {row.source}, {row.unit} left out: {row.count:,} ({row.reason})."
-    if (lowest := tables["predictive_check"]["expected"].min()) < 0:
+    check = tables["predictive_check"]
+    if (lowest := check["expected"].min()) < check["scale_minimum"].iloc[0]:
         yield f"A normal model knows no floor: its 5th percentile falls to {number(lowest, 1)}."
 
 

@@ -25,7 +25,7 @@ _FIGURES = {
     "predictive_check": (
         "Visual predictive check",
         "The 5th, 50th and 95th percentiles. If the model is right, the lines stay in the bands at about 95% of "
-        "points. The dots need not, since those who stay differ from those who leave.",
+        "points. The dots need not, since those who stay differ from those who leave. Arms go by the model's names.",
     ),
     "residuals": (
         "Errors by visit, and forecasts",
