@@ -28,8 +28,7 @@ def pca_model_figures(name, formats=FIGURE_FORMATS):
 
 
 def study_batches(wildcards):
-    names = batches(analysis_of(wildcards).study_replicates, STUDY_REPLICATES_PER_JOB)
-    return [f"results/analyses/{wildcards.analysis}/work/study/{batch}.parquet" for batch in names]
+    return resample_batches(wildcards, "study", analysis_of(wildcards).study_replicates, STUDY_REPLICATES_PER_JOB)
 
 
 def selection_rule(wildcards):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.trajectory import kernels
@@ -62,19 +61,12 @@ class Likelihood:
             root = np.linalg.cholesky(kernels.information(data, data.fixed, factors, residuals))
             uncertainty = np.ascontiguousarray(np.linalg.inv(root))
             restriction = len(root) / 2 * np.log(2 * np.pi) - np.log(np.diag(root)).sum()
-        log_prior = log_priors(strata, logits)
-        value, by_mean, by_covariance, by_residual, by_prior = kernels.log_likelihood(
-            data, means, factors, residuals, log_prior, uncertainty, self._posterior
+        log_prior = kernels.log_priors(strata, logits)
+        found = kernels.log_likelihood(data, means, factors, residuals, log_prior, uncertainty, self._posterior)
+        excess = vector[self._ends[1] : self._ends[2]]
+        return found[0] + restriction, kernels.chain_rule(
+            *found[1:], factors, self._triangle, excess, strata, log_prior
         )
-        gradient = [
-            by_mean.ravel(),
-            2 * (by_covariance @ factors).ravel()[self._triangle],
-            2 * by_residual * vector[self._ends[1] : self._ends[2]],
-        ]
-        if logits.size:
-            surplus = by_prior - np.exp(log_prior) * by_prior.sum(axis=1, keepdims=True)
-            gradient.append((surplus.T[:-1] @ strata).ravel())
-        return value + restriction, np.concatenate(gradient)
 
     def class_probabilities(self, parameters: Parameters) -> Floats:
         self(self.pack(parameters))
@@ -93,7 +85,7 @@ class Likelihood:
         strata = self.design.strata
         members = np.bincount(data.stratum)
         for_logits = inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
-        return block_diag(
+        return _block_diagonal(
             *[for_means] * classes,
             *[for_triangle] * covariances,
             np.diag(np.sqrt(parameters.residuals / visits)),
@@ -112,13 +104,13 @@ class Likelihood:
         )
 
 
-def log_priors(membership: Floats, logits: Floats) -> Floats:
-    """Log class probabilities for each row of a membership design. The last class is the reference."""
-    odds = np.zeros((len(membership), len(logits) + 1))
-    if len(logits):
-        odds[:, :-1] = membership @ logits.T
-        odds -= np.logaddexp.reduce(odds, axis=1, keepdims=True)
-    return odds
+def _block_diagonal(*blocks: Floats) -> Floats:
+    """SciPy's takes as long as ten evaluations of the likelihood."""
+    ends = np.cumsum([len(block) for block in blocks])
+    matrix = np.zeros((ends[-1], ends[-1]))
+    for block, end in zip(blocks, ends.tolist(), strict=True):
+        matrix[end - len(block) : end, end - len(block) : end] = block
+    return matrix
 
 
 def inverse_root(information: Floats) -> Floats:

@@ -52,11 +52,19 @@ def ascend(likelihood: Surface[Point], start: Point) -> tuple[Point, float, bool
 def _climb(likelihood: Surface[Point], start: Point, iterations: int) -> tuple[Point, float, float, bool]:
     origin, scaling = likelihood.pack(start), likelihood.preconditioner(start)
 
-    def loss(step: Floats) -> tuple[float, Floats]:
+    # One evaluation gives both. SciPy's own way of sharing it, jac=True, costs nearly as much as the evaluation.
+    slopes: dict[bytes, Floats] = {}
+
+    def loss(step: Floats) -> float:
         value, gradient = likelihood(origin + scaling @ step)
-        return -value, -(gradient @ scaling)
+        slopes.clear()
+        slopes[step.tobytes()] = -(gradient @ scaling)
+        return -value
+
+    def slope(step: Floats) -> Floats:
+        return slopes[step.tobytes()]
 
     options = {"maxiter": iterations, "maxcor": 20, "ftol": 1e-14, "gtol": GRADIENT_SOUGHT}
-    result = minimize(loss, np.zeros(len(origin)), jac=True, method="L-BFGS-B", options=options)
+    result = minimize(loss, np.zeros(len(origin)), jac=slope, method="L-BFGS-B", options=options)
     reached = likelihood.unpack(origin + scaling @ result.x)
     return reached, -float(result.fun), float(np.abs(result.jac).max()), result.nit < iterations
