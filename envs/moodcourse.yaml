@@ -10,5 +10,8 @@ dependencies:
   - pyarrow=25.0.0
   - pydantic=2.14.1
   - pyreadstat=1.2.7
+  - python-calamine=0.6.1
+  - pyyaml=6.0.3
+  - scikit-learn=1.9.1
   - scipy=1.17.1
   - statsmodels=0.15.0

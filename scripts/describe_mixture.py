@@ -17,7 +17,7 @@ with logged(snakemake.log[0]):
     section = describe_analysis(
         snakemake.wildcards.analysis,
         settings,
-        published_figures(settings["cohort"]) if settings["cohort"] == "escitalopram_trials" else None,
+        published_figures("growth_mixture", settings["cohort"]),
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},
         {Path(path).stem: path for path in snakemake.input.figures},
     )

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
+    published = {name: published_figures("principal_points", cohort) for name, cohort in settings["cohorts"].items()}
     section = describe_analysis(
         snakemake.wildcards.analysis,
         settings["datasets"],
         settings["chosen_k"] is not None,
-        {name: published_figures(cohort) for name, cohort in settings["cohorts"].items()},
+        {name: figures for name, figures in published.items() if figures},
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},
         {Path(path).stem: path for path in snakemake.input.figures},
     )

@@ -35,7 +35,7 @@ CONFIG = EarlyImprovementConfig(
 def pool(seed: int) -> tuple[Plan, pd.DataFrame]:
     with TemporaryDirectory() as folder:
         write_cohort(COHORT, folder, seed)
-        dataset, _ = harmonise(COHORT, CohortConfig.model_validate({"simulate": COHORT}).as_files(folder))
+        dataset, _ = harmonise(COHORT, CohortConfig.model_validate({"simulate": COHORT}).as_files(folder).model_dump())
     plan, split = draw_plan(dataset, dict(CONFIG) | {"seed": seed, "uses_items": True})
     return plan, prepare_patients(plan, dataset, split).dropna(subset="response_6")
 

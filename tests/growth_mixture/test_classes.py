@@ -150,6 +150,15 @@ def test_a_stored_model_gives_one_patient_the_answer_of_the_batch(trials, tmp_pa
     np.testing.assert_allclose(found.iloc[0], model.probabilities(sample)[5], atol=1e-12)
 
 
+def test_a_new_patient_who_cannot_be_scored_has_a_row_that_says_why(trials, tmp_path):
+    dataset, _, _, model = trials
+    model.save(tmp_path / "model.json")
+    subjects = dataset.subjects.assign(arm=dataset.subjects["arm"].mask(dataset.subjects.index == 0))
+    found = predict(tmp_path / "model.json", replace(dataset, subjects=subjects))
+    assert found["group"].isna().tolist()[:2] == [True, False]
+    assert found["note"].tolist()[:2] == ["a covariate of the membership model is missing", ""]
+
+
 def test_a_model_stored_in_format_1_opens_whole(trials, tmp_path):
     stored = REFERENCE / "growth_mixture_model_v1.json"
     ClassModel.load(stored).save(tmp_path / "again.json")
@@ -168,7 +177,7 @@ def test_arms_map_through_control_and_an_unknown_arm_is_refused(trials):
 
     coded = dataset.subjects["arm"].map({"Placebo": "1", "Escitalopram": "2"})
     np.testing.assert_array_equal(renamed(coded, "1").columns, sample.columns)
-    for arms, control in [(coded, None), (coded.mask(coded.index == 0, "3"), "1")]:
+    for arms, control in [(coded, None), (coded.mask(coded.index == 0, "Placebo"), "1")]:
         with pytest.raises(Refusal, match="the model knows only"):
             renamed(arms, control)
 

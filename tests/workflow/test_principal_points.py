@@ -84,7 +84,7 @@ def test_simulated_rows_say_so_and_labels_stay_text(project):
     assert "Simulated data" in project.report
     assert "<script>" not in project.report
     assert "&lt;script&gt;$x^$" in project.report
-    assert project.report.count("<img") == 5
+    assert project.report.count("<img") == 7
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_what_reruns_after_a_change_to_the_config(project, changes, reruns):
 @pytest.mark.parametrize(
     ("file", "reruns"),
     [
-        ("reporting/style.py", PLOTS | REPORT),
+        ("reporting/style.py", PLOTS | REPORT | {"describe_dataset"}),
         ("evaluation/survival.py", RELAPSE),
         ("reporting/page.html.jinja", {"render_report"}),
     ],

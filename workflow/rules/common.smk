@@ -11,6 +11,7 @@ SCRIPTS = ROOT / "scripts"
 sys.path.insert(0, str(SCRIPTS))
 
 from moodcourse.config.project import load_config
+from moodcourse.config.text import read_config
 from moodcourse.errors import Refusal
 from moodcourse.jobs.digest import code_digest, refuse_stale_installation
 from moodcourse.jobs.logs import STOPPED, reasons_for_failure
@@ -24,6 +25,8 @@ if not workflow.config_settings.configfiles and "datasets" not in config:
 
 try:
     refuse_stale_installation(sys.path[1:])
+    for path in workflow.configfiles:
+        read_config(path)
     PROJECT = load_config(config)
 except Refusal as refusal:
     raise WorkflowError(f"{STOPPED}{refusal}") from None
@@ -59,7 +62,7 @@ def keys(*names):
 def source_files(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
         return f"results/datasets/{wildcards.dataset}/simulated"
-    return [file.path for file in PROJECT.sources[wildcards.dataset].files.values()]
+    return [path for file in PROJECT.sources[wildcards.dataset].files.values() for path in file.paths]
 
 
 def files_of(datasets):
@@ -72,7 +75,7 @@ def folder_of(method):
 
 
 def training_files(wildcards):
-    return files_of([analysis_of(wildcards).dataset])
+    return [*files_of([analysis_of(wildcards).dataset]), DATA_CHECKED]
 
 
 def all_dataset_files(wildcards):

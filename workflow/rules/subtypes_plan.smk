@@ -8,7 +8,7 @@ SUBTYPES_FIGURES = ["cluster_profiles", "relative_risks"]
 
 
 def training_survey(wildcards):
-    return survey_files([analysis_of(wildcards).dataset])
+    return [*survey_files([analysis_of(wildcards).dataset]), DATA_CHECKED]
 
 
 def all_surveys(wildcards):

@@ -45,6 +45,7 @@ rule describe_survey:
         "logs/describe_survey/{dataset}.log",
     wildcard_constraints:
         dataset=one_of(PROJECT.surveys),
+    priority: 10
     conda:
         ENVIRONMENT
     params:

@@ -1,5 +1,6 @@
 """Apply any method's frozen model to a data set that a config describes."""
 
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,8 @@ import pandas as pd
 from moodcourse.config.project import METHODS, load_config
 from moodcourse.config.text import read_config
 from moodcourse.data.harmonise import harmonise
+from moodcourse.data.survey import Survey
+from moodcourse.data.survey_reader import harmonise_survey
 from moodcourse.errors import Refusal, suggestion
 from moodcourse.reporting.stored import read_json, read_model
 
@@ -20,6 +23,8 @@ def predict_from_config(
     """The predictions, and the flow of the rows that were read for them."""
     method = _method_of(model)
     data, flow = _read_dataset(config, dataset)
+    if isinstance(data, Survey) and method != "subtypes":
+        raise Refusal(f"'{data.description.name}' is a survey, but a {method} model needs a data set with visits.")
     try:
         return import_module(f"moodcourse.analyses.{method}.predict").predict(model, data), flow
     except KeyError as error:
@@ -56,11 +61,12 @@ def _read_dataset(config: str | Path, name: str | None) -> tuple[Any, pd.DataFra
     if name not in datasets:
         raise Refusal(f"{config} has no data set '{name}'. {suggestion(name, datasets)}")
     project = load_config({"datasets": {name: datasets[name]}})
+    read: Callable[[str, Any], tuple[Any, pd.DataFrame]] = harmonise_survey if name in project.surveys else harmonise
     if name not in project.cohorts:
-        return harmonise(name, project.sources[name])
+        return read(name, project.described[name])
     from moodcourse.simulation.cohorts import write_cohort
 
     cohort = project.cohorts[name]
     with TemporaryDirectory() as folder:
         write_cohort(cohort.simulate, folder, seed=cohort.seed, patients=cohort.patients)
-        return harmonise(name, cohort.as_files(folder))
+        return read(name, cohort.as_files(folder))

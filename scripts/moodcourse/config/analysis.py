@@ -1,6 +1,7 @@
 """Keys that every method takes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import ClassVar
 
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.section import Name, Section, Several
@@ -10,6 +11,8 @@ MAX_RESAMPLES = 100_000
 
 
 class AnalysisConfig(Section):
+    for_surveys: ClassVar[bool] = False
+
     dataset: Name
     """The data set that the model is fitted to."""
     validate_on: Several[Name] = []
@@ -19,14 +22,21 @@ class AnalysisConfig(Section):
     def all_datasets(self) -> list[str]:
         return [self.dataset, *self.validate_on]
 
-    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
-        """Raise ValueError, starting with the key at fault, if the data sets do not suit this analysis."""
+    def check_names(self, trials: Collection[str], surveys: Collection[str]) -> None:
+        """Raise ValueError, starting with the key at fault, unless each data set exists and is of the right kind."""
         for name in self.all_datasets:
-            if name not in datasets:
-                key = "dataset" if name == self.dataset else "validate_on"
-                raise ValueError(f"{key}: there is no data set '{name}'. {suggestion(name, datasets)}")
+            key = "dataset" if name == self.dataset else "validate_on"
+            if name not in (*trials, *surveys):
+                raise ValueError(f"{key}: there is no data set '{name}'. {suggestion(name, [*trials, *surveys])}")
+            if self.for_surveys and name in trials:
+                raise ValueError(f"{key}: '{name}' has visits, but this method needs a survey: subjects and no visits.")
+            if not self.for_surveys and name in surveys:
+                raise ValueError(f"{key}: '{name}' is a survey, but this method needs a data set with visits.")
         if self.dataset in self.validate_on:
             raise ValueError(f"validate_on: '{self.dataset}' is the training data set. Remove it.")
+
+    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+        """Raise ValueError, starting with the key at fault, if the data sets do not suit this analysis."""
         trained = datasets[self.dataset].rating_scale
         for name in self.validate_on:
             if not trained.is_comparable_with(other := datasets[name].rating_scale):

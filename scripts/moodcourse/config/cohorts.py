@@ -5,13 +5,17 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from moodcourse.config.dataset import DatasetConfig
-from moodcourse.config.layouts import escitalopram, fluoxetine
+from moodcourse.config.layouts import antidepressant_trials, community_survey, escitalopram, fluoxetine, phase_two
 from moodcourse.config.section import Section
+from moodcourse.config.survey import SurveyConfig, is_survey
 from moodcourse.errors import suggestion
 
 LAYOUTS: dict[str, dict[str, Any]] = {
     **fluoxetine.LAYOUTS,
     **escitalopram.LAYOUTS,
+    **community_survey.LAYOUTS,
+    **phase_two.LAYOUTS,
+    **antidepressant_trials.LAYOUTS,
 }
 
 
@@ -23,14 +27,15 @@ class CohortConfig(Section):
     patients: int | None = Field(None, ge=20, le=1_000_000)
     """Patients enrolled. Default: as in the paper."""
 
-    def as_files(self, folder: str) -> DatasetConfig:
+    def as_files(self, folder: str) -> DatasetConfig | SurveyConfig:
         layout = LAYOUTS[self.simulate]
         files = {
             role: file | {"path": f"{folder}/{file['path']}"}
             for role, file in layout.items()
             if isinstance(file, dict) and "path" in file
         }
-        return DatasetConfig.model_validate(layout | files | {"simulated": True})
+        kind = SurveyConfig if is_survey(layout) else DatasetConfig
+        return kind.model_validate(layout | files | {"simulated": True})
 
     @field_validator("simulate")
     @classmethod

@@ -10,21 +10,30 @@ from pydantic_core import ErrorDetails
 
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.early_improvement import EarlyImprovementConfig
 from moodcourse.config.growth_mixture import GrowthMixtureConfig
+from moodcourse.config.pca_model import PcaModelConfig
 from moodcourse.config.principal_points import PrincipalPointsConfig
 from moodcourse.config.section import Name, Section
+from moodcourse.config.subtypes import SubtypesConfig
+from moodcourse.config.survey import SurveyConfig, is_survey
 from moodcourse.errors import Refusal, suggestion
 
-AnyAnalysis = PrincipalPointsConfig | GrowthMixtureConfig
+AnyAnalysis = PrincipalPointsConfig | GrowthMixtureConfig | SubtypesConfig | PcaModelConfig | EarlyImprovementConfig
 METHODS = [get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis)]
 
 
 def _kind_of_dataset(given: Any) -> str:
-    return "<cohort>" if isinstance(given, dict) and "simulate" in given else "<files>"
+    if isinstance(given, dict) and "simulate" in given:
+        return "<cohort>"
+    return "<survey>" if is_survey(given) else "<files>"
 
 
 AnyDataset = Annotated[
-    Annotated[DatasetConfig, Tag("<files>")] | Annotated[CohortConfig, Tag("<cohort>")], Discriminator(_kind_of_dataset)
+    Annotated[DatasetConfig, Tag("<files>")]
+    | Annotated[SurveyConfig, Tag("<survey>")]
+    | Annotated[CohortConfig, Tag("<cohort>")],
+    Discriminator(_kind_of_dataset),
 ]
 
 
@@ -37,7 +46,7 @@ class ProjectConfig(Section):
     """The analyses, by name. Without any, the run harmonises the data and reports on them."""
 
     @cached_property
-    def sources(self) -> dict[str, DatasetConfig]:
+    def described(self) -> dict[str, DatasetConfig | SurveyConfig]:
         """Every data set as files to read, the built-in cohorts included."""
         return {
             name: dataset.as_files(f"results/datasets/{name}/simulated")
@@ -45,6 +54,15 @@ class ProjectConfig(Section):
             else dataset
             for name, dataset in self.datasets.items()
         }
+
+    @property
+    def sources(self) -> dict[str, DatasetConfig]:
+        """The data sets that have visits."""
+        return {name: dataset for name, dataset in self.described.items() if isinstance(dataset, DatasetConfig)}
+
+    @property
+    def surveys(self) -> dict[str, SurveyConfig]:
+        return {name: dataset for name, dataset in self.described.items() if isinstance(dataset, SurveyConfig)}
 
     @property
     def cohorts(self) -> dict[str, CohortConfig]:
@@ -66,7 +84,9 @@ class ProjectConfig(Section):
     def _analyses_suit_their_data(self) -> Self:
         for name, analysis in self.analyses.items():
             try:
-                analysis.check_against(self.sources)
+                analysis.check_names(self.sources, self.surveys)
+                if not analysis.for_surveys:
+                    analysis.check_against(self.sources)
             except ValueError as fault:
                 raise ValueError(f"analyses.{name}.{fault}") from None
         return self
@@ -80,10 +100,11 @@ def load_config(given: Mapping[str, Any]) -> ProjectConfig:
         faults = [_describe(details) for details in error.errors()]
     else:
         faults = [
-            f"datasets.{name}.{role}.path: there is no file '{file.path}'. Paths are relative to the working directory."
-            for name, dataset in project.sources.items()
+            f"datasets.{name}.{role}.path: there is no file '{path}'. Paths are relative to the working directory."
+            for name, dataset in project.described.items()
             for role, file in dataset.files.items()
-            if name not in project.cohorts and not Path(file.path).is_file()
+            for path in file.paths
+            if name not in project.cohorts and not Path(path).is_file()
         ]
     if faults:
         raise Refusal("The config cannot be used.\n" + "\n".join(f"  {fault}" for fault in faults))

@@ -31,6 +31,7 @@ def _tables(section: type[Section], path: str, seen: set[type[Section]]) -> Iter
     fields = dict(sorted(section.model_fields.items(), key=lambda item: item[0] != "method"))
     kind = f" with `method: {get_args(fields['method'].annotation)[0]}`" if "method" in fields else ""
     kind += " with `simulate`" if "simulate" in fields else ""
+    kind += " for a survey: `subjects` and no `visits`" if "derive" in fields else ""
     lines = [f"## `{path}`{kind}" if path else "## Top level", "", "| Key | Default | Meaning |", "|---|---|---|"]
     for name, field in fields.items():
         default = to_jsonable_python(None if field.is_required() else field.default)

@@ -9,21 +9,9 @@ import pandas as pd
 _FORMULA = re.compile(r"^(?='*[=+\-@])(?![+-][\d.]+$)")
 _ESCAPED = re.compile(r"^'(?='*[=+\-@])")
 TEXT_COLUMNS = (
-    "source",
-    "dataset",
-    "trial",
-    "subject",
-    "arm",
-    "label",
-    "covariate",
-    "value",
-    "term",
-    "join",
-    "control",
-    "latent_label",
-    "reason",
-    "note",
-)
+    "source", "dataset", "trial", "subject", "arm", "control", "label", "latent_label", "covariate", "value", "term",
+    "outcome", "join", "reason", "note",
+)  # fmt: skip
 
 
 def write_table(table: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:

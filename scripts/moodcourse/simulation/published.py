@@ -6,5 +6,7 @@ from typing import Any
 from moodcourse.reporting.stored import read_json
 
 
-def published_figures(cohort: str) -> dict[str, Any]:
-    return read_json(Path(__file__).with_name("published.json"))[cohort]
+def published_figures(method: str, cohort: str | None) -> dict[str, Any]:
+    """Empty unless the cohort resembles a study of this method's own paper."""
+    figures = read_json(Path(__file__).with_name("published.json")).get(cohort, {})
+    return figures if figures.get("method") == method else {}

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
+from moodcourse.data.arms import match_arms
 from moodcourse.data.cells import as_text, code_key
 from moodcourse.data.covariates import Coding
 from moodcourse.errors import Refusal, first_few
@@ -61,7 +62,7 @@ class Membership:
             known = {code_key(level): level for level in coding.levels}
             spelling = {each: known.get(code_key(as_text(each))) for each in present}
             if coding.name == "arm":
-                spelling |= self._through_control(spelling, coding.levels, control)
+                spelling = match_arms(present, control, coding.levels, self.control)
             if unknown := [as_text(each) for each, level in spelling.items() if level is None]:
                 raise Refusal(
                     f"'{dataset}' has {coding.name} {first_few(unknown)}, but the model knows only "
@@ -71,13 +72,6 @@ class Membership:
                 )
             translated[coding.name] = values.map(spelling)
         return subjects.assign(**translated)
-
-    def _through_control(self, arms: dict[str, Any], levels: Sequence[str], control: str | None) -> dict[str, str]:
-        """Control is control. The other arm is the other arm only where each study has just one."""
-        if control is None or self.control is None:
-            return {}
-        ours, theirs = [arm for arm in levels if arm != self.control], [arm for arm in arms if arm != control]
-        return {control: self.control} | ({theirs[0]: ours[0]} if len(ours) == len(theirs) == 1 else {})
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -16,7 +16,7 @@ _CLASSES = "Up to 120 patients of each class in grey, under its mean curve with 
 def describe_analysis(
     name: str, settings: Mapping[str, Any], published: Any, tables: Tables, figures: Figures
 ) -> document.Section:
-    """`tables` and `figures` go by their file names. `published` is None unless the data are the built-in cohort."""
+    """`tables` and `figures` go by their file names. `published` is empty unless the data are the built-in cohort."""
     datasets, labels = settings["all_datasets"], tables["class_curves"].drop_duplicates("group")["label"].tolist()
     shown = [
         *_classes(datasets, labels, tables, figures),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
+from moodcourse.data.arms import match_arms
 from moodcourse.data.courses import SAME_TIME, Courses
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.data.flow import Flow
@@ -131,15 +132,8 @@ class Layout:
                 "Give it the key arm, or fit the model with by_arm: false."
             )
         labels = dataset.subjects["arm"].where(courses.visit_counts > 0)
-        found = sorted(labels.dropna().unique())
-        by_name = {arm.casefold(): position for position, arm in enumerate(self.arms)}
-        positions = {label: by_name.get(label.casefold()) for label in found}
-        if self.control is not None and about.control is not None:
-            active = [label for label in found if label != about.control]
-            # The same code can mean placebo in one study and the drug in another.
-            positions = {label: positions[label] or None for label in active} | {about.control: 0}
-            if len(self.arms) == 2 and len(active) == 1:
-                positions[active[0]] = 1
+        matched = match_arms(sorted(labels.dropna().unique()), about.control, self.arms, self.control)
+        positions = {label: None if arm is None else self.arms.index(arm) for label, arm in matched.items()}
         if unknown := [label for label, position in positions.items() if position is None]:
             raise Refusal(
                 f"'{about.name}' has arms that the model does not know: {first_few(unknown)}. Its own are "
