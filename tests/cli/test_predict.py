@@ -6,12 +6,13 @@ import yaml
 
 from moodcourse.analyses.principal_points.classify import assignments, classify
 from moodcourse.analyses.principal_points.partition import Partition
+from moodcourse.analyses.subtypes.predict import predict as predict_subtypes
 from moodcourse.cli.main import main
-from moodcourse.config.project import METHODS
 from moodcourse.data.harmonise import harmonise
 from moodcourse.reporting.tables import read_table
 from support import layouts
 from support.data import REFERENCE
+from support.surveys import reference_survey
 
 MODEL = REFERENCE / "principal_points_model_v1.json"
 TRIAL = layouts.simulated_trial()
@@ -52,7 +53,7 @@ def test_one_new_patient_gets_the_same_answer_as_in_a_batch(tmp_path):
         (
             "hamd17",
             lambda model: json.dumps(model | {"method": "os"}),
-            f"unknown method 'os'. Choose from: {METHODS[0]}",
+            "unknown method 'os'",
         ),
         ("hamd17", lambda model: json.dumps(model).replace('"shares"', '"x"'), "no entry 'shares'"),
         ("hamd17", lambda model: json.dumps(model)[:99], "is not a model.json"),
@@ -64,3 +65,20 @@ def test_a_model_that_does_not_apply_is_refused(tmp_path, capsys, scale, edit, m
     assert run(tmp_path, {"new": layouts.csv(TRIAL, tmp_path) | {"scale": scale}}, model=model) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_subtypes_model_takes_a_survey_and_the_others_do_not(tmp_path, capsys):
+    survey = {"new": {"subjects": {"path": str(REFERENCE / "survey.csv")}, "domain": "inside"}}
+    subtypes = REFERENCE / "subtypes_model_v1.json"
+    assert run(tmp_path, survey) == 1
+    assert "needs scores over time" in capsys.readouterr().err
+    assert run(tmp_path, {"new": layouts.csv(TRIAL, tmp_path)}, model=subtypes) == 1
+    assert "applied to a survey" in capsys.readouterr().err
+    assert run(tmp_path, survey, model=subtypes) == 0
+    expected = predict_subtypes(subtypes, reference_survey({}))
+    assert read_table(tmp_path / "out.csv")["group"].fillna(0).tolist() == expected["group"].fillna(0).tolist()
+
+
+def test_a_built_in_cohort_can_be_scored(tmp_path):
+    assert run(tmp_path, {"demo": {"simulate": "fluoxetine_study_b", "patients": 30}}) == 0
+    assert read_table(tmp_path / "out.csv")["simulated"].tolist() == [True] * 30

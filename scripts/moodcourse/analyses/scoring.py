@@ -3,13 +3,18 @@
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import pandas as pd
 
+from moodcourse.config.cohorts import CohortConfig
+from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.project import METHODS, load_config
+from moodcourse.config.survey import SurveyConfig
 from moodcourse.config.text import read_config
+from moodcourse.data.dataset import Dataset
 from moodcourse.data.harmonise import harmonise
+from moodcourse.data.survey import Survey
+from moodcourse.data.survey_reader import harmonise_survey
 from moodcourse.errors import Refusal, suggestion
 from moodcourse.reporting.stored import read_json, read_model
 
@@ -20,6 +25,8 @@ def predict_from_config(
     """The predictions, and the flow of the rows that were read for them."""
     method = _method_of(model)
     data, flow = _read_dataset(config, dataset)
+    if isinstance(data, Survey) and method != "subtypes":
+        raise Refusal(f"A {method} model needs scores over time, but '{data.description.name}' has no key visits.")
     try:
         return import_module(f"moodcourse.analyses.{method}.predict").predict(model, data), flow
     except KeyError as error:
@@ -44,7 +51,7 @@ def _method_of(model: str | Path) -> str:
     return str(method)
 
 
-def _read_dataset(config: str | Path, name: str | None) -> tuple[Any, pd.DataFrame]:
+def _read_dataset(config: str | Path, name: str | None) -> tuple[Dataset | Survey, pd.DataFrame]:
     """Only this data set is checked, so the config's other files need not be at hand."""
     datasets = read_config(config).get("datasets")
     if not isinstance(datasets, dict) or not datasets:
@@ -55,12 +62,15 @@ def _read_dataset(config: str | Path, name: str | None) -> tuple[Any, pd.DataFra
     name = name or next(iter(datasets))
     if name not in datasets:
         raise Refusal(f"{config} has no data set '{name}'. {suggestion(name, datasets)}")
-    project = load_config({"datasets": {name: datasets[name]}})
-    if name not in project.cohorts:
-        return harmonise(name, project.sources[name])
+    described = load_config({"datasets": {name: datasets[name]}}).datasets[name]
+    if not isinstance(described, CohortConfig):
+        return _harmonised(name, described)
     from moodcourse.simulation.cohorts import write_cohort
 
-    cohort = project.cohorts[name]
     with TemporaryDirectory() as folder:
-        write_cohort(cohort.simulate, folder, seed=cohort.seed, patients=cohort.patients)
-        return harmonise(name, cohort.as_files(folder))
+        write_cohort(described.simulate, folder, described.seed, described.patients)
+        return _harmonised(name, described.as_files(folder))
+
+
+def _harmonised(name: str, files: DatasetConfig | SurveyConfig) -> tuple[Dataset | Survey, pd.DataFrame]:
+    return harmonise_survey(name, files) if isinstance(files, SurveyConfig) else harmonise(name, files)

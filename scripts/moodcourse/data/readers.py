@@ -51,6 +51,9 @@ def _read_statistical(path: str, wanted: Wanted, config: FileConfig) -> pd.DataF
     """SAS, SPSS and Stata. pyreadstat gives codes, not labels, and makes declared missing values missing."""
     import pyreadstat
 
+    # Version 1.2.7, which conda-forge has, exports only one of the two errors.
+    from pyreadstat._readstat_parser import PyreadstatError, ReadstatError
+
     suffix = Path(path).suffix.lower()
     read = getattr(pyreadstat, f"read_{_READSTAT[suffix]}")
     try:
@@ -58,7 +61,7 @@ def _read_statistical(path: str, wanted: Wanted, config: FileConfig) -> pd.DataF
         limits.refuse_many_rows(path, about.number_rows or 0)
         located = {name: about.column_names[at] for name, at in wanted.locate(path, about.column_names).items()}
         cells, _ = read(path, usecols=list(located.values()), encoding=config.encoding, row_limit=limits.ROWS + 1)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError) as error:
+    except (ReadstatError, PyreadstatError, OverflowError) as error:
         raise Refusal(
             f"{path} cannot be read as a {suffix} file: {error}. Export it again, or set this file's encoding."
         ) from None

@@ -33,7 +33,7 @@ def check_figure(dataset: Dataset, overview: Overview) -> Figure:
     arms = sorted(overview.arms.nlargest(MOST_ARMS, "patients")["arm"])
     scale, rows = about.scale, -(-len(arms) // ARMS_PER_ROW)
     figure = new_figure(2.1 * rows + 2.1, about.simulated)
-    top, bottom = figure.subfigures(2, 1, height_ratios=[rows, 1])
+    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[rows, 1])[:, 0]
     panels = top.subplots(rows, -(-len(arms) // rows), sharex=True, sharey=True, squeeze=False).ravel()
     retention, baselines, later = bottom.subplots(1, 3)
     # Bars of whole points, so that none holds more possible scores than another.
