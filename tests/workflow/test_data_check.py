@@ -31,7 +31,7 @@ def test_a_config_without_analyses_gives_just_the_check(project):
     assert "@&lt;b&gt;$x^$" in project.report
 
 
-def test_a_fault_in_any_data_set_stops_every_model_but_a_change_refits_none(project):
+def test_a_fault_in_any_data_set_stops_the_first_model_but_a_change_refits_none(project):
     config = project.config | ANALYSIS
     faulty = changed(config, {"datasets.other.visits.score": "AGE"})
     done = project.call(FIT, "--keep-going", config=faulty, cores=1)
@@ -44,4 +44,5 @@ def test_a_fault_in_any_data_set_stops_every_model_but_a_change_refits_none(proj
     edited = changed(config, {"datasets.other.covariates": []})
     assert "describe_dataset" in project.run(FIT, "data", config=edited, cores=1)
     assert (project.folder / FIT).stat().st_mtime_ns == written
-    assert Project(project.folder, edited).pending(FIT, "data") == set()
+    both = {"datasets.other.covariates": ["AGE"], "analyses.cut.min_visits": 2}
+    assert Project(project.folder, edited).pending(FIT, "data", changes=both) == CHECK | {"fit_mixed_model"}

@@ -1,3 +1,4 @@
+DATA_CHECKED = "results/datasets/.checked"
 CHECK_TABLES = expand(f"{DATASET}/tables/{{name}}.csv", dataset=PROJECT.sources, name=["flow", "arms", "visits"])
 CHECK_FIGURES = expand(f"{DATASET}/figures/check{{suffix}}", dataset=PROJECT.sources, suffix=FIGURE_FORMATS)
 TARGETS["data"] += files_of(PROJECT.sources) + CHECK_TABLES + CHECK_FIGURES
@@ -37,6 +38,7 @@ rule harmonise_dataset:
         "logs/harmonise_dataset/{dataset}.log",
     wildcard_constraints:
         dataset=one_of(PROJECT.sources),
+    priority: 10
     conda:
         ENVIRONMENT
     params:
@@ -58,9 +60,23 @@ rule describe_dataset:
         "logs/describe_dataset/{dataset}.log",
     wildcard_constraints:
         dataset=one_of(PROJECT.sources),
+    priority: 10
     conda:
         ENVIRONMENT
     params:
         settings=settings("describe_dataset"),
     script:
         "../../scripts/describe_dataset.py"
+
+
+# The first models wait for every data set's check. After that the mark is a plain file and checks go first by priority,
+# so that no data set refits another's models. `ancient` would not do: when the rule behind an ancient input reruns,
+# Snakemake overlooks the changed settings of every job after it.
+if not Path(DATA_CHECKED).exists():
+
+    rule mark_data_checked:
+        input:
+            expand(f"{DATASET}/work/section.json", dataset=PROJECT.datasets),
+        output:
+            touch(DATA_CHECKED),
+        localrule: True
