@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from moodcourse.analyses.subtypes.chain import plan_of
-from moodcourse.analyses.subtypes.forest import TermRules, candidate_terms, recurrences
+from moodcourse.analyses.subtypes.forest import TermRules, candidate_terms, recurrences, recurring
 from moodcourse.analyses.subtypes.sample import Outcome
 from moodcourse.analyses.subtypes.terms import Condition, conjunction, informative, label
 from moodcourse.analyses.subtypes.trees import Growth, grow, grow_forests, pruning_sequence, splits_of
@@ -74,6 +74,12 @@ def test_pruning_on_those_left_out_removes_most_splits_of_noise():
     config = analysis(trees={"number": 30, "cp": 0}, outcomes={"disability": {"binary": "disabled"}})
     forests = grow_forests(sample_for(simulated_survey(2, 3000, {}), config), plan_of(config), config.trees, 1)
     assert forests["disability"].count(()) > 15
+
+
+def test_a_conjunction_recurs_in_enough_trees_and_never_in_one():
+    pair = (Condition("a"), Condition("b"))
+    for having, trees, expected in [(1, 5, []), (2, 5, [pair]), (9, 100, []), (10, 100, [pair])]:
+        assert recurring({"ill": [(pair,)] * having + [()] * (trees - having)}, 0.1) == expected
 
 
 def test_a_conjunction_keeps_the_tightest_limits():

@@ -81,6 +81,8 @@ class SubtypesConfig(AnalysisConfig):
 
     method: Literal["subtypes"]
     """The method."""
+    validate_on: Several[Name] = []
+    """Other surveys that the frozen model is applied to. They must have or derive the same predictors."""
     predictors: Several[Text] = Field([], max_length=500)
     """Yes/no columns, holding 1 and 0 or the words. Recode any others under the data set's `derive`."""
     cut_points: dict[Text, Annotated[Several[float], AfterValidator(sorted), Field(min_length=1, max_length=50)]] = {}
@@ -94,7 +96,7 @@ class SubtypesConfig(AnalysisConfig):
     trees: TreesConfig = TreesConfig()
     """The tree ensembles that search for interactions."""
     recurrence: float = Field(0.1, gt=0, le=1)
-    """A conjunction becomes a term if at least this share of one outcome's trees has it."""
+    """A conjunction becomes a term if at least this share of one outcome's trees, and at least two, have it."""
     interactions: Several[Annotated[Text, BeforeValidator(_joined)]] = []
     """Terms that the lasso is offered whatever the trees find, like `["onset_age < 19 and suicidality"]`."""
     folds: int = Field(10, ge=3, le=50)

@@ -40,12 +40,21 @@ def recurrences(forests: Forests) -> dict[Term, dict[str, float]]:
     return dict(sorted(shares.items(), key=lambda item: (-max(item[1].values()), item[0])))
 
 
+def recurring(forests: Forests, recurrence: float) -> list[Term]:
+    """However small the ensemble, what only one tree has does not recur."""
+    return [
+        term
+        for term, shares in recurrences(forests).items()
+        if any(share >= max(recurrence, 2 / len(forests[outcome])) for outcome, share in shares.items())
+    ]
+
+
 def candidate_terms(plan: Plan, forests: Forests, rules: TermRules) -> list[Candidate]:
     """Every outcome's lasso is offered the same terms, the simplest first."""
     symptoms = tuple(rules.counted_symptoms)
     counts = range(1, len(symptoms) + 1) if rules.symptom_counts is None else rules.symptom_counts
     forced = [conjunction(Condition(*part) for part in conditions_of(text)) for text in rules.interactions]  # type: ignore[arg-type]
-    found = [term for term, shares in recurrences(forests).items() if max(shares.values()) >= rules.recurrence]
+    found = recurring(forests, rules.recurrence)
     offered: Mapping[str, Sequence[Term]] = {
         "predictor": plan.main_effects,
         "config": forced,
@@ -84,8 +93,9 @@ def trees_table(forests: Forests) -> pd.DataFrame:
 
 
 def interactions_table(forests: Forests, recurrence: float) -> pd.DataFrame:
+    found = set(recurring(forests, recurrence))
     rows = [
-        (outcome, label(term), len(term), share, max(shares.values()) >= recurrence)
+        (outcome, label(term), len(term), share, term in found)
         for term, shares in recurrences(forests).items()
         for outcome, share in shares.items()
     ]

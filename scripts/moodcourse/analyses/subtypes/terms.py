@@ -36,9 +36,9 @@ class Condition:
             return replace(self, value=1 - self.value)
         return replace(self, relation=_OPPOSITE[self.relation])
 
-    def holds(self, answers: Mapping[str, Floats]) -> Flags:
-        values = np.sum([answers[name] for name in self.sum_of or [self.variable]], axis=0)
-        return compare(values, self.relation, self.value) == 1
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.sum_of or (self.variable,)
 
 
 Term = tuple[Condition, ...]
@@ -68,7 +68,11 @@ def label(term: Term) -> str:
 
 def indicators(terms: Sequence[Term], answers: Mapping[str, Floats]) -> Flags:
     """A row for each respondent and a column for each term."""
-    holds = {condition: condition.holds(answers) for condition in {part for term in terms for part in term}}
+    conditions = {condition for term in terms for condition in term}
+    totals = {
+        names: np.sum([answers[name] for name in names], axis=0) for names in {each.columns for each in conditions}
+    }
+    holds = {each: compare(totals[each.columns], each.relation, each.value) == 1 for each in conditions}
     table = np.ones((len(next(iter(answers.values()))), len(terms)), dtype=bool, order="F")
     for column, term in enumerate(terms):
         for condition in term:
