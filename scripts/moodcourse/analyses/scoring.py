@@ -1,15 +1,17 @@
 """Apply any method's frozen model to a data set that a config describes."""
 
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import pandas as pd
 
+from moodcourse.config.cohorts import CohortConfig
+from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.project import METHODS, load_config
+from moodcourse.config.survey import SurveyConfig
 from moodcourse.config.text import read_config
+from moodcourse.data.dataset import Dataset
 from moodcourse.data.harmonise import harmonise
 from moodcourse.data.survey import Survey
 from moodcourse.data.survey_reader import harmonise_survey
@@ -24,7 +26,7 @@ def predict_from_config(
     method = _method_of(model)
     data, flow = _read_dataset(config, dataset)
     if isinstance(data, Survey) and method != "subtypes":
-        raise Refusal(f"'{data.description.name}' is a survey, but a {method} model needs a data set with visits.")
+        raise Refusal(f"A {method} model needs scores over time, but '{data.description.name}' has no key visits.")
     try:
         return import_module(f"moodcourse.analyses.{method}.predict").predict(model, data), flow
     except KeyError as error:
@@ -49,7 +51,7 @@ def _method_of(model: str | Path) -> str:
     return str(method)
 
 
-def _read_dataset(config: str | Path, name: str | None) -> tuple[Any, pd.DataFrame]:
+def _read_dataset(config: str | Path, name: str | None) -> tuple[Dataset | Survey, pd.DataFrame]:
     """Only this data set is checked, so the config's other files need not be at hand."""
     datasets = read_config(config).get("datasets")
     if not isinstance(datasets, dict) or not datasets:
@@ -60,13 +62,15 @@ def _read_dataset(config: str | Path, name: str | None) -> tuple[Any, pd.DataFra
     name = name or next(iter(datasets))
     if name not in datasets:
         raise Refusal(f"{config} has no data set '{name}'. {suggestion(name, datasets)}")
-    project = load_config({"datasets": {name: datasets[name]}})
-    read: Callable[[str, Any], tuple[Any, pd.DataFrame]] = harmonise_survey if name in project.surveys else harmonise
-    if name not in project.cohorts:
-        return read(name, project.described[name])
+    described = load_config({"datasets": {name: datasets[name]}}).datasets[name]
+    if not isinstance(described, CohortConfig):
+        return _harmonised(name, described)
     from moodcourse.simulation.cohorts import write_cohort
 
-    cohort = project.cohorts[name]
     with TemporaryDirectory() as folder:
-        write_cohort(cohort.simulate, folder, seed=cohort.seed, patients=cohort.patients)
-        return read(name, cohort.as_files(folder))
+        write_cohort(described.simulate, folder, described.seed, described.patients)
+        return _harmonised(name, described.as_files(folder))
+
+
+def _harmonised(name: str, files: DatasetConfig | SurveyConfig) -> tuple[Dataset | Survey, pd.DataFrame]:
+    return harmonise_survey(name, files) if isinstance(files, SurveyConfig) else harmonise(name, files)
