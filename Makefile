@@ -39,4 +39,7 @@ $(READY): envs/requirements.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "moodcourse needs Python 3.11 or later: set PYTHON.")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --requirement $<
+	@# A launcher, not an installed copy, so that the command always runs this checkout's code.
+	@printf '#!/bin/sh\nPYTHONPATH="%s/scripts" exec "%s/$(BIN)/python" -m moodcourse "$$@"\n' "$(CURDIR)" "$(CURDIR)" > $(BIN)/moodcourse
+	@chmod +x $(BIN)/moodcourse
 	touch $@

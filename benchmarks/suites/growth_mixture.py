@@ -1,12 +1,8 @@
-"""Time per start of a growth mixture against lcmm and flexmix, and of latent classes against StepMix."""
+"""Time per start of a growth mixture against lcmm and flexmix."""
 
-import time
-import warnings
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.timing import Row, given_input, run_r, timed
@@ -29,27 +25,17 @@ def per_start(visits: pd.DataFrame, family: Family, classes: int, membership: li
     return seconds / (len(fit.starts) - 1), fit
 
 
-def stepmix(visits: pd.DataFrame, starts: int = 5) -> dict[str, float] | None:
-    if not find_spec("stepmix"):
-        return None
-    from stepmix.stepmix import StepMix
-
-    scores = visits.pivot(index="subject", columns="week", values="score").to_numpy()
-    started = time.process_time()
-    with warnings.catch_warnings(action="ignore"):
-        model = StepMix(9, measurement="gaussian_diag_nan", n_init=starts, random_state=1, progress_bar=0).fit(scores)
-    return {"seconds": (time.process_time() - started) / starts, "loglik": model.score(scores) * len(scores)}
+def small_trial() -> pd.DataFrame:
+    tables = simulate_trials("escitalopram_trials", seed=15, patients=300)
+    fresh = tables["visits"].merge(tables["subjects"]).rename(columns=str.lower).rename(columns={"madrs": "score"})
+    return fresh[["arm", "week", "score"]].assign(subject=fresh["patient"].factorize()[0] + 1)
 
 
 def measure() -> Iterator[Row]:
-    tables = simulate_trials("escitalopram_trials", seed=15, patients=300)
-    fresh = tables["visits"].merge(tables["subjects"]).rename(columns=str.lower).rename(columns={"madrs": "score"})
-    fresh = fresh[["arm", "week", "score"]].assign(subject=fresh["patient"].factorize()[0] + 1)
-    regular = given_input("gmm.csv")
     cases = [
-        ("gmm.csv", regular, ["lcmm"]),
+        ("gmm.csv", given_input("gmm.csv"), ["lcmm", "flexmix"]),
         ("gmm_irregular.csv", given_input("gmm_irregular.csv"), ["lcmm"]),
-        ("300 patients", fresh, ["lcmm", "flexmix"]),
+        ("300 patients", small_trial(), ["lcmm", "flexmix"]),
     ]
     for name, visits, peers in cases:
         if visits is not None:
@@ -58,9 +44,3 @@ def measure() -> Iterator[Row]:
                 theirs = run_r(Path(__file__).with_suffix(".R"), visits, peer, "2" if peer == "lcmm" else "1")
                 gap = f"log-likelihood {fit.loglik - theirs['loglik']:+z.3f}" if theirs else ""
                 yield Row("3-class mixture, per start", name, seconds, peer, theirs and theirs["seconds"], gap)
-    for name, visits in {"gmm.csv": regular, "300 patients": fresh}.items():
-        if visits is not None:
-            seconds, fit = per_start(visits, Family(None, "shared", "visit"), 9, [])
-            other = stepmix(visits)
-            gap = f"log-likelihood {np.subtract(fit.loglik or 0, other['loglik']):+z.1f}" if other else ""
-            yield Row("9 latent classes, per start", name, seconds, "StepMix", other["seconds"] if other else None, gap)

@@ -1,6 +1,7 @@
 """Run the workflow in a folder of its own, as a user would."""
 
 import copy
+import os
 import re
 import shutil
 import subprocess
@@ -27,7 +28,11 @@ class Project:
         file.write_text(yaml.safe_dump(config or self.config, sort_keys=False))
         command = [self.python, "-m", "snakemake", *arguments, "--snakefile", self.source / "Snakefile"]
         command += ["--cores", str(cores), "--scheduler", "greedy", "--configfile", file]
-        return subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        # A copy of the source must win over a checkout that was installed with `pip install -e`.
+        environment = os.environ | ({} if self.source == ROOT else {"PYTHONPATH": str(self.source / "scripts")})
+        return subprocess.run(
+            command, env=environment, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
 
     def run(self, *arguments, **options):
         done = self.call(*arguments, **options)

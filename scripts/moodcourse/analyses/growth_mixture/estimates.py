@@ -20,6 +20,7 @@ from moodcourse.trajectory.uncertainty import Uncertainty
 # A share this close to 0 or 1 is on the boundary, where a Wald interval means nothing.
 BOUNDARY = 1e-4
 AT_BOUNDARY = "no interval: a share is on its boundary"
+FLAT = "the likelihood is flat in some direction, which the standard errors leave out"
 CONTRAST_COLUMNS = [
     "arm", "control", "group", "label", "difference", "difference_low", "difference_high", "nnt", "nnt_low",
     "nnt_high", "crude_difference", "crude_nnt", "standardised_over", "note",
@@ -59,7 +60,8 @@ class Estimates:
             ("membership", group, term) for group in every[:-1] for term in ["intercept", *self._model.membership.terms]
         ]
         table = pd.DataFrame(rows, columns=["part", "group", "term"]).astype({"group": "Int64"})
-        table = table.assign(estimate=printed(found), standard_error=self._uncertainty.errors(printed), note="")
+        table = table.assign(estimate=printed(found), standard_error=self._uncertainty.errors(printed))
+        table["note"] = FLAT if self._uncertainty.flat else ""
         if self._model.mixture.priors(self._sample.columns).min() < BOUNDARY:
             table.loc[table["part"] == "membership", ["standard_error", "note"]] = np.nan, AT_BOUNDARY
         return table

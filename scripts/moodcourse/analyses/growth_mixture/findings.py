@@ -79,6 +79,8 @@ def notes(
         yield "BIC and the bootstrap test compare with normal classes. One skewed population also gives several."
     if model.note:
         yield f"The chosen model: {model.note}."
+    if len(noted := tables["estimates"].query("part == 'mean' and note != ''")):
+        yield f"In the chosen model, {noted['note'].iloc[0]}."
     if model.entropy < LOW_ENTROPY:
         yield f"Entropy is {number(model.entropy)}: many patients cannot be placed in a class with confidence."
     pooled = models.query("model == 'growth_mixture' and arm == 'all'")
