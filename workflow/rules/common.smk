@@ -62,11 +62,15 @@ def keys(*names):
 def source_files(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
         return f"results/datasets/{wildcards.dataset}/simulated"
-    return [path for file in PROJECT.sources[wildcards.dataset].files.values() for path in file.paths]
+    return [path for file in PROJECT.described[wildcards.dataset].files.values() for path in file.paths]
 
 
 def files_of(datasets):
     return [f"results/datasets/{name}/{file}" for name in datasets for file in DATASET_FILES]
+
+
+def survey_files(names):
+    return [f"results/datasets/{name}/{file}" for name in names for file in SURVEY_FILES]
 
 
 def folder_of(method):

@@ -1,23 +1,13 @@
 SURVEY_FILES = ("subjects.parquet", "survey.json")
 
 
-def survey_files(names):
-    return [f"results/datasets/{name}/{file}" for name in names for file in SURVEY_FILES]
-
-
-def survey_source(wildcards):
-    if wildcards.dataset in PROJECT.cohorts:
-        return f"results/datasets/{wildcards.dataset}/simulated"
-    return PROJECT.surveys[wildcards.dataset].subjects.paths
-
-
 TARGETS["data"] += survey_files(PROJECT.surveys) + expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.surveys)
 TARGETS["tables"] += expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.surveys)
 
 
 rule harmonise_survey:
     input:
-        survey_source,
+        source_files,
     output:
         subjects=f"{DATASET}/subjects.parquet",
         description=f"{DATASET}/survey.json",
