@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from moodcourse.analyses.principal_points.relapse import compare_relapse
 from moodcourse.analyses.principal_points.windows import Window
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.frames import read_frame
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.tables import read_table, write_table
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    classified = map(pd.read_parquet, snakemake.input.classified)
+    classified = map(read_frame, snakemake.input.classified)
     studies = list(zip(Dataset.load_all(snakemake.input.datasets), classified, strict=True))
     tables = compare_relapse(
         studies, read_table(snakemake.input.points), [Window(*window) for window in settings["windows"]]

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from moodcourse.analyses.early_improvement.pooling import selection_frequencies
+from moodcourse.data.frames import read_frame
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.tables import write_table
 
@@ -12,4 +11,4 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    write_table(selection_frequencies([pd.read_parquet(path) for path in snakemake.input]), snakemake.output[0])
+    write_table(selection_frequencies([read_frame(path) for path in snakemake.input]), snakemake.output[0])

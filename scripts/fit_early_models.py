@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from moodcourse.analyses.early_improvement.fitting import Procedure, fit_outcome
 from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.analyses.early_improvement.results import save_fitted
+from moodcourse.data.frames import read_frame
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.stored import read_json
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), pd.read_parquet(snakemake.input.patients)
+    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), read_frame(snakemake.input.patients)
     procedure = Procedure(plan, **settings["procedure"])
     outcome, week = settings["target"]
     save_fitted(

@@ -10,6 +10,7 @@ from moodcourse.analyses.early_improvement.model import EarlyModels
 from moodcourse.analyses.early_improvement.performance import judge
 from moodcourse.analyses.early_improvement.predict import new_patients, predictions
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.frames import read_frame
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.tables import write_table
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     models = EarlyModels.load(snakemake.input.model)
-    samples = {models.plan.dataset: pd.read_parquet(snakemake.input.patients)}
+    samples = {models.plan.dataset: read_frame(snakemake.input.patients)}
     samples |= {
         other.description.name: new_patients(models, other) for other in Dataset.load_all(snakemake.input.others)
     }

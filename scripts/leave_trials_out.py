@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from moodcourse.analyses.early_improvement.fitting import Procedure
 from moodcourse.analyses.early_improvement.left_out import leave_trials_out
 from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.data.frames import read_frame
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.stored import read_json
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), pd.read_parquet(snakemake.input.patients)
+    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), read_frame(snakemake.input.patients)
     procedure = Procedure(plan, **settings["procedure"])
     outcome, week = settings["target"]
     share = slice(int(snakemake.wildcards.job), None, settings["jobs"])

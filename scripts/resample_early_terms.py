@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from moodcourse.analyses.early_improvement.fitting import Procedure
 from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.analyses.early_improvement.results import load_fitted
 from moodcourse.analyses.early_improvement.selection import resample_selection
+from moodcourse.data.frames import read_frame
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.stored import read_json
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), pd.read_parquet(snakemake.input.patients)
+    plan, patients = Plan.from_json(read_json(snakemake.input.plan)), read_frame(snakemake.input.patients)
     fits = [each.fit for each in load_fitted(snakemake.input.fits)]
     replicates = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
     counts = resample_selection(

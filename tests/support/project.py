@@ -43,7 +43,7 @@ class Project:
         """The rules that would run if the config had these changes, given by dotted key."""
         output = self.run(*targets, "--dry-run", config=changed(self.config, changes or {}))
         named_targets = {"all", "data", "models", "tables", "figures", "report"}
-        return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE)) - named_targets
+        return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) - named_targets
 
     def table(self, analysis, name, folder="tables"):
         return read_table(self.folder / f"results/analyses/{analysis}/{folder}/{name}.csv")

@@ -62,7 +62,7 @@ def test_exports_hold_no_id_and_labels_stay_text(project):
         assert "SIM-" not in path.read_text("utf-8"), path
     assert set(project.table("pca", "means")["arm"]) == {"Placebo", DRUG}
     assert "<script>" not in project.report
-    assert project.report.count("<img") == 7
+    assert project.report.count("<img") == 7 + len(CONFIG["datasets"])
     simulated = project.table("pca", "residuals").groupby("dataset")["simulated"].all()
     assert simulated.to_dict() == {"first": False, "second": True}
 

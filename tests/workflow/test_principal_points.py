@@ -143,7 +143,10 @@ def test_another_seed_on_one_core_gives_the_same_groups(project, tmp_path):
 
 
 def test_the_two_real_trials(real_data, tmp_path):
-    project = Project(tmp_path, changed(example_config("two_trials", real_data), {"analyses.partition.bootstrap": 20}))
+    config = example_config("two_trials", real_data)
+    project = Project(
+        tmp_path, config | {"analyses": {"partition": config["analyses"]["partition"] | {"bootstrap": 20}}}
+    )
     project.run()
     assert project.table("partition", "models")["loglik"].tolist() == [pytest.approx(-2212.3344, abs=0.001)]
     assert project.table("partition", "assignments", "patients").groupby("dataset").size().to_dict() == {

@@ -14,7 +14,7 @@ from support.data import ROOT
 RULES = {
     name: body
     for file in sorted((ROOT / "workflow/rules").glob("*.smk"))
-    for name, body in re.findall(r"^rule (\w+):\n((?:    .*\n)+)", file.read_text(), re.MULTILINE)
+    for name, body in re.findall(r"^(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", file.read_text(), re.MULTILINE)
 }
 BASE = {"errors", "arrays", "seeds", "config", "data"}
 ENGINES = {"trajectory", "lasso", "evaluation", "reporting"}
@@ -32,6 +32,10 @@ def test_every_script_has_a_rule_and_takes_its_settings_from_params():
     scripts = {path.stem: path.read_text() for path in (ROOT / "scripts").glob("*.py")}
     assert set(scripts) == set(RULES)
     assert not [name for name, text in scripts.items() if "snakemake.config" in text]
+
+
+def test_no_job_reads_parquet_in_the_way_that_can_abort_it():
+    assert not [path for path in (ROOT / "scripts").rglob("*.py") if "pd.read_parquet" in path.read_text()]
 
 
 def test_imports_run_one_way():

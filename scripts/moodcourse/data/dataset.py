@@ -11,6 +11,7 @@ import pandas as pd
 
 from moodcourse.arrays import Integers
 from moodcourse.data.courses import Courses
+from moodcourse.data.frames import read_frame
 from moodcourse.data.scales import Scale
 
 KEY = ["trial", "subject"]
@@ -62,11 +63,11 @@ class Dataset:
         stored = json.loads((folder / "dataset.json").read_text())
         tuples = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
         description = Description(**stored | tuples | {"scale": Scale(**stored["scale"])})
-        relapse = pd.read_parquet(folder / "relapse.parquet")
+        relapse = read_frame(folder / "relapse.parquet")
         return cls(
             description,
-            pd.read_parquet(folder / "visits.parquet"),
-            pd.read_parquet(folder / "subjects.parquet"),
+            read_frame(folder / "visits.parquet"),
+            read_frame(folder / "subjects.parquet"),
             relapse if len(relapse.columns) else None,
         )
 

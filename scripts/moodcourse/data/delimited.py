@@ -44,7 +44,11 @@ def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
             path,
             # One thread, because only then does a bad row know its number.
             arrow_csv.ReadOptions(
-                use_threads=False, block_size=BLOCK_BYTES, skip_rows=header_line, column_names=names, encoding=encoding
+                use_threads=False,
+                block_size=BLOCK_BYTES,
+                skip_rows=header_line,
+                column_names=names,
+                encoding=config.encoding or "utf8",
             ),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,

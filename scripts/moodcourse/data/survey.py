@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from moodcourse.data.frames import read_frame
 from moodcourse.data.variables import Variables
 
 # The dot keeps these apart from a file's own columns, which may well include a body weight.
@@ -49,7 +50,7 @@ class Survey:
         """Read a survey, given its folder or any file in it."""
         folder = Path(path) if Path(path).is_dir() else Path(path).parent
         description = SurveyDescription(**json.loads((folder / "survey.json").read_text()))
-        return cls(description, pd.read_parquet(folder / "subjects.parquet"))
+        return cls(description, read_frame(folder / "subjects.parquet"))
 
     @classmethod
     def load_all(cls, files: Iterable[str]) -> list["Survey"]:

@@ -20,6 +20,8 @@ def table(
 ) -> Exhibit:
     """The first `text_columns` are aligned as text and the rest as numbers. `source` names the CSV file."""
     cells = [[str(cell) for cell in row] for row in rows]
+    if header[-1] == "Note" and not any(row[-1] for row in cells):
+        header, cells = header[:-1], [row[:-1] for row in cells]
     return {
         "title": title,
         "caption": caption,

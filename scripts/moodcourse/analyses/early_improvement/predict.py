@@ -36,7 +36,13 @@ def predictions(models: EarlyModels, dataset: str, patients: pd.DataFrame) -> pd
             probability = table[f"probability_{fit.model}"] = pd.Series(fit.probability(patients), patients.index)
             predicted = (probability >= fit.threshold).astype("Int64")
             table[f"predicted_{fit.model}"] = predicted.where(probability.notna())
-        tables.append(table.assign(note=note, simulated=patients["simulated"]))
+        unscored = table.filter(like="probability_").isna().all(axis="columns") & (note == "")
+        tables.append(
+            table.assign(
+                note=note.mask(unscored, "no model of this outcome was fitted for this arm"),
+                simulated=patients["simulated"],
+            )
+        )
     table = pd.concat(tables, ignore_index=True)
     table.insert(0, "dataset", dataset)
     return table

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure, SubFigure
 from moodcourse.analyses.principal_points import panels
 from moodcourse.analyses.principal_points.windows import Window, at_risk, length, randomised
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.frames import read_frame
 from moodcourse.reporting.formats import percent
 from moodcourse.reporting.style import group_colour, new_figure, week_ticks
 from moodcourse.reporting.tables import read_table
@@ -32,7 +33,7 @@ class Study:
     @classmethod
     def load(cls, k: int, dataset: str, classified: str, partition_tables: Iterable[str]) -> "Study":
         """`partition_tables` are the files of the points, their curves and the components."""
-        return cls(k, Dataset.load(dataset), pd.read_parquet(classified), *map(read_table, partition_tables))
+        return cls(k, Dataset.load(dataset), read_frame(classified), *map(read_table, partition_tables))
 
     @property
     def simulated(self) -> bool:
