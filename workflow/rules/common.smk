@@ -35,6 +35,7 @@ ENVIRONMENT = "../../envs/moodcourse.yaml"
 DATASET = "results/datasets/{dataset}"
 ANALYSIS = "results/analyses/{analysis}"
 DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "dataset.json")
+SURVEY_FILES = ("subjects.parquet", "survey.json")
 FIGURE_FORMATS = (".png", ".pdf")
 
 # Each rule file adds its results to the named targets.

@@ -1,6 +1,3 @@
-SURVEY_FILES = ("subjects.parquet", "survey.json")
-
-
 TARGETS["data"] += survey_files(PROJECT.surveys) + expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.surveys)
 TARGETS["tables"] += expand(f"{DATASET}/tables/flow.csv", dataset=PROJECT.surveys)
 
