@@ -1,5 +1,6 @@
 # Load and check the config, and say how a rule finds its files and settings.
 
+import os
 import re
 import sys
 import time
@@ -31,6 +32,8 @@ try:
 except Refusal as refusal:
     raise WorkflowError(f"{STOPPED}{refusal}") from None
 
+# A conda with no channel configured would reject the pins, and Snakemake would then solve the environment afresh.
+os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
 ENVIRONMENT = "../../envs/moodcourse.yaml"
 DATASET = "results/datasets/{dataset}"
 ANALYSIS = "results/analyses/{analysis}"
