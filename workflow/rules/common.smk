@@ -63,6 +63,11 @@ def keys(*names):
     return lambda wildcards: {name: getattr(analysis_of(wildcards), name) for name in names}
 
 
+def training_cohort(wildcards):
+    cohort = PROJECT.cohorts.get(analysis_of(wildcards).dataset)
+    return {"cohort": cohort and cohort.simulate}
+
+
 def source_files(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
         return f"results/datasets/{wildcards.dataset}/simulated"

@@ -77,9 +77,7 @@ def left_out_trial_settings(wildcards):
 
 
 def early_description(wildcards):
-    analysis = analysis_of(wildcards)
-    cohort = PROJECT.cohorts.get(analysis.dataset)
-    return keys("all_datasets", "held_out", "folds")(wildcards) | {"cohort": cohort and cohort.simulate}
+    return keys("all_datasets", "held_out", "folds")(wildcards) | training_cohort(wildcards)
 
 
 for name in EARLY_ANALYSES:

@@ -95,9 +95,8 @@ def class_characteristics(wildcards):
 
 
 def mixture_description(wildcards):
-    cohort = PROJECT.cohorts.get(analysis_of(wildcards).dataset)
     described = keys("all_datasets", "chosen_classes", "prediction_weeks", "bootstrap")(wildcards)
-    return described | {"cohort": cohort and cohort.simulate}
+    return described | training_cohort(wildcards)
 
 
 for name in MIXTURES:

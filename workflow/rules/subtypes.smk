@@ -267,6 +267,6 @@ rule describe_subtypes:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_subtypes", subtypes_cohort),
+        settings=settings("describe_subtypes", training_cohort),
     script:
         "../../scripts/describe_subtypes.py"

@@ -33,11 +33,6 @@ def term_rules(wildcards):
     return {"rules": keys("recurrence", "interactions", "counted_symptoms", "symptom_counts")(wildcards)}
 
 
-def subtypes_cohort(wildcards):
-    cohort = PROJECT.cohorts.get(analysis_of(wildcards).dataset)
-    return {"cohort": cohort and cohort.simulate}
-
-
 for name in PROJECT.analyses_using("subtypes"):
     TARGETS["models"] += [f"results/analyses/{name}/model.json"]
     TARGETS["tables"] += tables_of(name, SUBTYPES_TABLES) + [f"results/analyses/{name}/patients/assignments.csv"]

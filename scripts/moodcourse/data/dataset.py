@@ -13,6 +13,7 @@ from moodcourse.arrays import Integers
 from moodcourse.data.courses import Courses
 from moodcourse.data.frames import read_frame
 from moodcourse.data.scales import Scale
+from moodcourse.errors import Refusal
 
 KEY = ["trial", "subject"]
 
@@ -27,6 +28,10 @@ class Description:
     simulated: bool = False
     items: tuple[str, ...] = ()
     """The item columns of the visits: item_1 to item_n, each from 0 with higher worse."""
+
+    def require_scale(self, of_model: Scale) -> None:
+        if not of_model.is_comparable_with(self.scale):
+            raise Refusal(f"'{self.name}' is rated on {self.scale}, but the model on {of_model}.")
 
 
 @dataclass(frozen=True, eq=False)

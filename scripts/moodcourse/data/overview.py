@@ -7,10 +7,8 @@ import pandas as pd
 
 from moodcourse.arrays import Floats
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.schedule import on_schedule
+from moodcourse.data.schedule import MOST_TIMES, on_schedule
 
-# With more distinct times than this, patients are on their own days, and visits are grouped.
-MOST_TIMES = 30
 _STEPS = np.array([0.25, 0.5, 1, 2, 4, 8, 13, 26, 52, 104])
 NO_ARMS, NO_ARM = "all patients", "(no arm)"
 

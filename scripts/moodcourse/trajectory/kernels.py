@@ -327,54 +327,6 @@ def log_likelihood(
 
 
 @kernel
-def log_priors(membership: Floats, logits: Floats) -> Floats:
-    """Log class probabilities for each row of a membership design. The last class is the reference."""
-    classes = len(logits) + 1
-    odds = np.zeros((len(membership), classes))
-    for row in range(len(membership)):
-        largest, total = 0.0, 0.0
-        for k in range(classes - 1):
-            for term in range(membership.shape[1]):
-                odds[row, k] += membership[row, term] * logits[k, term]
-            largest = max(largest, odds[row, k])
-        for k in range(classes):
-            total += math.exp(odds[row, k] - largest)
-        for k in range(classes):
-            odds[row, k] -= largest + math.log(total)
-    return odds
-
-
-@kernel
-def chain_rule(
-    by_mean: Floats, by_covariance: Floats, by_residual: Floats, by_prior: Floats,
-    factors: Floats, free: Integers, excess: Floats, strata: Floats, log_prior: Floats,
-) -> Floats:  # fmt: skip
-    """The derivatives of `log_likelihood` carried on to β, the `free` entries of L, s and the logits, end to end."""
-    (classes, p), q, terms = by_mean.shape, factors.shape[1], strata.shape[1]
-    gradient = np.zeros(classes * p + len(free) + len(excess) + (classes - 1) * terms)
-    for at in range(classes * p):
-        gradient[at] = by_mean[at // p, at % p]
-    at = classes * p
-    for entry in free:
-        v, row, column = entry // (q * q), entry // q % q, entry % q
-        for b in range(q):
-            gradient[at] += 2 * by_covariance[v, row, b] * factors[v, b, column]
-        at += 1
-    for group in range(len(excess)):
-        gradient[at] = 2 * by_residual[group] * excess[group]
-        at += 1
-    for stratum in range(len(strata)):
-        patients = 0.0
-        for k in range(classes):
-            patients += by_prior[stratum, k]
-        for k in range(classes - 1):
-            surplus = by_prior[stratum, k] - patients * math.exp(log_prior[stratum, k])
-            for term in range(terms):
-                gradient[at + k * terms + term] += surplus * strata[stratum, term]
-    return gradient
-
-
-@kernel
 def information(data: Patterns, columns: Floats, factors: Floats, residuals: Floats) -> Floats:
     """The sum over patients of A' V⁻¹ A, where `columns` holds A as `data.fixed` holds X."""
     p, rank, most = columns.shape[1], factors.shape[2], data.most_visits

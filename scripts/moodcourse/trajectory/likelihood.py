@@ -7,6 +7,7 @@ import numpy as np
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.trajectory import kernels
 from moodcourse.trajectory.design import Design
+from moodcourse.trajectory.parameter_kernels import chain_rule, log_priors
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +62,10 @@ class Likelihood:
             root = np.linalg.cholesky(kernels.information(data, data.fixed, factors, residuals))
             uncertainty = np.ascontiguousarray(np.linalg.inv(root))
             restriction = len(root) / 2 * np.log(2 * np.pi) - np.log(np.diag(root)).sum()
-        log_prior = kernels.log_priors(strata, logits)
+        log_prior = log_priors(strata, logits)
         found = kernels.log_likelihood(data, means, factors, residuals, log_prior, uncertainty, self._posterior)
         excess = vector[self._ends[1] : self._ends[2]]
-        return found[0] + restriction, kernels.chain_rule(
-            *found[1:], factors, self._triangle, excess, strata, log_prior
-        )
+        return found[0] + restriction, chain_rule(*found[1:], factors, self._triangle, excess, strata, log_prior)
 
     def class_probabilities(self, parameters: Parameters) -> Floats:
         self(self.pack(parameters))

@@ -7,8 +7,8 @@ import numpy as np
 
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.courses import Courses
-from moodcourse.trajectory.kernels import log_priors
 from moodcourse.trajectory.likelihood import Likelihood, Parameters
+from moodcourse.trajectory.parameter_kernels import log_priors
 from moodcourse.trajectory.structure import Structure
 
 

@@ -141,8 +141,7 @@ def _numbers(dataset: Dataset, name: str) -> pd.Series:
 
 def _refuse_unsuitable(plan: Plan, dataset: Dataset) -> None:
     about = dataset.description
-    if not plan.scale.is_comparable_with(about.scale):
-        raise Refusal(f"'{about.name}' is rated on {about.scale}, but the model on {plan.scale}.")
+    about.require_scale(plan.scale)
     if plan.items and len(about.items) != plan.items:
         raise Refusal(
             f"The model uses {plan.items} items, but '{about.name}' has {len(about.items) or 'none'}. "

@@ -7,8 +7,8 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.data.courses import Courses
 from moodcourse.seeds import stream
+from moodcourse.trajectory.design import Design
 from moodcourse.trajectory.mixed_model import starting_values
 from moodcourse.trajectory.mixture import Mixture
 from moodcourse.trajectory.starts import Search, best_of, climb
@@ -25,13 +25,15 @@ def statistics(
     Replicate 0 also brings the statistic of the observed data. It comes from the very same search:
     a wider one there than in the replicates would reject too often.
     """
-    rows = []
+    # Drawn scores are not rounded, so they take the floor of the observed ones.
+    rows, floor = [], nulls[0].fitted.structure.design(sample.courses).residual_floor
     for replicate in replicates:
         for null in nulls:
             purpose = f"likelihood ratio {null.classes}"
             drawn = null.fitted.simulate(sample.courses, sample.columns, stream(seed, purpose, replicate))
             for number, courses in [(OBSERVED, sample.courses)] * (replicate == 0) + [(replicate, drawn)]:
-                gain = _statistic(null.fitted, covariance == "class", sample, courses, seed, f"{purpose} {number}")
+                design = replace(null.fitted.structure.design(courses, sample.columns), residual_floor=floor)
+                gain = _statistic(null.fitted, covariance == "class", design, seed, f"{purpose} {number}")
                 rows.append({"null_classes": null.classes, "replicate": number, "statistic": gain})
     return pd.DataFrame(rows)
 
@@ -49,14 +51,9 @@ def summarise(replicates: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _statistic(
-    null: Mixture, own_covariances: bool, sample: Sample, courses: Courses, seed: int, purpose: str
-) -> float:
-    floor = null.structure.design(sample.courses).residual_floor
-    design = replace(null.structure.design(courses, sample.columns), residual_floor=floor)
+def _statistic(null: Mixture, own_covariances: bool, design: Design, seed: int, purpose: str) -> float:
     one_class = climb(design, starting_values(design), "least squares").optimum
     smaller = one_class if null.classes == 1 else climb(design, null.parameters, "truth").optimum
     search = Search(design, one_class.parameters, smaller.parameters, own_covariances)
-    return max(
-        2 * (best_of(search.run(STARTS, seed, purpose, until_replicated=False)).optimum.loglik - smaller.loglik), 0.0
-    )
+    larger = best_of(search.run(STARTS, seed, purpose, until_replicated=False)).optimum
+    return max(2 * (larger.loglik - smaller.loglik), 0.0)

@@ -56,8 +56,7 @@ class ClassModel:
     def sample(self, dataset: Dataset, flow: Flow | None = None) -> Sample:
         """The patients and visits of a data set that the model can speak for. The rest are counted in `flow`."""
         about, flow = dataset.description, flow or Flow()
-        if not self.scale.is_comparable_with(about.scale):
-            raise Refusal(f"'{about.name}' is rated on {about.scale}, but the model on {self.scale}.")
+        about.require_scale(self.scale)
         courses = self.mixture.structure.usable(dataset.courses)
         coded = self.membership.translate(dataset.subjects, about.control, about.name)
         too_few = pd.Series(courses.visit_counts < self.min_visits, index=coded.index)

@@ -71,8 +71,7 @@ class Layout:
 
     def place(self, dataset: Dataset) -> Placed:
         about, weeks = dataset.description, np.array(self.weeks)
-        if not self.scale.is_comparable_with(about.scale):
-            raise Refusal(f"'{about.name}' is rated on {about.scale}, but the model on {self.scale}.")
+        about.require_scale(self.scale)
         scheduled = _scheduled(dataset)
         in_range = scheduled.between(0, self.last_week)
         courses = on_schedule(in_range, self.weeks, self.window)

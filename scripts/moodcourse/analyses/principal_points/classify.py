@@ -11,19 +11,15 @@ from moodcourse.analyses.principal_points.partition import Partition
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.data.schedule import on_schedule
+from moodcourse.data.schedule import MOST_TIMES, on_schedule
 from moodcourse.errors import Refusal
 from moodcourse.trajectory.mixed_model import MixedModel, Posterior
-
-# With more distinct times than this, patients are on their own days and a mean per time says nothing.
-MOST_VISIT_TIMES = 30
 
 
 def visits_in_range(population: Population, dataset: Dataset) -> Courses:
     """Every patient, with the visits that the model can speak for."""
     about, basis = dataset.description, population.model.basis
-    if not population.scale.is_comparable_with(about.scale):
-        raise Refusal(f"'{about.name}' is rated on {about.scale}, but the model on {population.scale}.")
+    about.require_scale(population.scale)
     return dataset.courses.between(basis.first_week, basis.last_week)
 
 
@@ -78,7 +74,7 @@ def observed_means(partitions: Sequence[Partition], dataset: Dataset, classified
     """Each group's mean score at each scheduled visit, to set beside its curve."""
     about = dataset.description
     courses = on_schedule(eligible(partitions[0].population, dataset)[1], about.schedule, about.window)
-    if not about.schedule and len(np.unique(courses.weeks)) > MOST_VISIT_TIMES:
+    if not about.schedule and len(np.unique(courses.weeks)) > MOST_TIMES:
         courses = courses.keep_visits(np.zeros(len(courses.weeks), dtype=bool))
     visits = pd.DataFrame({"week": courses.weeks, "score": courses.scores})
     tables = [
