@@ -49,8 +49,9 @@ class Design:
 
         row_time = time_code[runs(courses.starts[example], visits)]
         multipliers = mean_designs[np.repeat(mean_design[example], visits), 1:]
-        effects = multipliers[:, :, None] * (covariate_effect or fixed)(times)[row_time][:, None, :]
-        fixed_rows = np.hstack([fixed(times)[row_time], effects.reshape(len(row_time), -1)])
+        rows_of = {function: function(times)[row_time] for function in {fixed, random, covariate_effect or fixed}}
+        effects = multipliers[:, :, None] * rows_of[covariate_effect or fixed][:, None, :]
+        fixed_rows = np.hstack([rows_of[fixed], effects.reshape(len(row_time), -1)])
         groups = np.zeros(len(times), dtype=np.int64) if residual_group is None else residual_group(times)
 
         scores = courses.scores[runs(courses.starts[order], courses.visit_counts[order])]
@@ -60,7 +61,7 @@ class Design:
         patterns = Patterns(
             row_start,
             np.ascontiguousarray(fixed_rows),
-            np.ascontiguousarray(random(times)[row_time]),
+            np.ascontiguousarray(rows_of[random]),
             groups[row_time],
             mean_score,
             offsets(patients),
@@ -94,19 +95,30 @@ class Design:
 def _distinct_rows(columns: Floats | None, n_patients: int) -> tuple[Floats, Integers]:
     if columns is None or columns.shape[1] == 0:
         return np.ones((1, 1)), np.zeros(n_patients, dtype=np.int64)
-    rows, index = np.unique(columns, axis=0, return_inverse=True)
-    return np.column_stack([np.ones(len(rows)), rows]), index
+    # Column by column, since np.unique sorts whole rows some twenty times as slowly.
+    index = np.zeros(n_patients, dtype=np.int64)
+    for column in columns.T:
+        index = _number(index * n_patients + _number(column))
+    rows = np.ones((index.max() + 1, 1 + columns.shape[1]))
+    rows[index, 1:] = columns
+    return rows, index
+
+
+def _number(values: Floats | Integers) -> Integers:
+    return np.unique(values, return_inverse=True)[1]
 
 
 def _number_patterns(courses: Courses, time_code: Integers, mean_design: Integers) -> Integers:
-    """Equal for patients with the same times and covariates, found by refining one visit at a time."""
-    label, starts, n_times = mean_design.copy(), courses.starts, time_code.max() + 1
-    active = np.arange(len(courses))
-    for visit in range(courses.visit_counts.max()):
-        active = active[courses.visit_counts[active] > visit]
-        _, refined = np.unique(label[active] * n_times + time_code[starts[active] + visit], return_inverse=True)
-        label[active] = label.max() + 1 + refined
-    return np.unique(label, return_inverse=True)[1]
+    """Equal for patients with the same times and covariates, found by refining by as many visits as fit in an integer."""
+    label, starts, counts = mean_design.copy(), courses.starts, courses.visit_counts
+    active, most, width = np.arange(len(courses)), int(counts.max()), int(time_code.max() + 1).bit_length()
+    together = min((62 - (2 * len(time_code)).bit_length()) // width, most)
+    for first in range(0, most, together):
+        active, visits = active[counts[active] > first], first + np.arange(together)
+        digits = (1 + time_code.take(starts[active, None] + visits, mode="clip")) * (visits < counts[active, None])
+        key = (label[active] << width * together) + digits @ (1 << width * np.arange(together))
+        label[active] = label.max() + 1 + _number(key)
+    return _number(label)
 
 
 def _compress(deviations: Floats, start: Integers, patients: Integers, visits: Integers) -> tuple[Integers, Floats]:

@@ -46,15 +46,28 @@ class Patterns(NamedTuple):
 
 
 @inlined
-def _factorise(random: Floats, first: int, n: int, factors: Floats, v: int, w: Floats, c: Floats, g: Floats) -> float:
-    """Fill c and g[v] for the n rows from `first`, and return det(C)."""
+def _load(data: Patterns, pattern: int, residuals: Floats, z: Floats, w: Floats) -> tuple[int, int]:
+    """Fill z with the pattern's Z', so that inner loops run along visits, and w. Returns its first row and length."""
+    first = data.row_start[pattern]
+    n = data.row_start[pattern + 1] - first
+    for j in range(n):
+        w[j] = 1 / residuals[data.residual_group[first + j]]
+        for a in range(len(z)):
+            z[a, j] = data.random[first + j, a]
+    return first, n
+
+
+@inlined
+def _factorise(z: Floats, n: int, factors: Floats, v: int, w: Floats, c: Floats, g: Floats) -> float:
+    """Fill c and g[v], and return det(C)."""
     q, rank = factors.shape[1], factors.shape[2]
     for a in range(rank):
         for j in range(n):
-            total = 0.0
-            for b in range(q):
-                total += random[first + j, b] * factors[v, b, a]
-            g[v, a, j] = total
+            g[v, a, j] = 0.0
+        for b in range(q):
+            loading = factors[v, b, a]
+            for j in range(n if loading else 0):
+                g[v, a, j] += loading * z[b, j]
     for a in range(rank):
         for b in range(a + 1):
             total = 1.0 if a == b else 0.0
@@ -67,10 +80,11 @@ def _factorise(random: Floats, first: int, n: int, factors: Floats, v: int, w: F
     for a in range(rank):
         determinant *= c[a, a]
         for j in range(n):
-            total = g[v, a, j] * w[j]
-            for k in range(a):
-                total -= c[a, k] * g[v, k, j]
-            g[v, a, j] = total / c[a, a]
+            g[v, a, j] *= w[j] / c[a, a]
+        for k in range(a):
+            multiple = c[a, k] / c[a, a]
+            for j in range(n):
+                g[v, a, j] -= multiple * g[v, k, j]
     return determinant
 
 
@@ -93,16 +107,16 @@ def _solve(g: Floats, v: int, w: Floats, n: int, vector: Floats, at: int, solved
 
 @inlined
 def _add_square(
-    vectors: Floats, row: int, weight: float, random: Floats, first: int, n: int,
+    vectors: Floats, row: int, weight: float, z: Floats, n: int,
     projected: Floats, by_covariance: Floats, v: int, by_visit: Floats,
 ) -> None:  # fmt: skip
     """Add weight · x x' to the derivative by V, carried on to D's lower triangle and V's diagonal."""
     for j in range(n):
         by_visit[j] += weight * vectors[row, j] ** 2
-    for a in range(random.shape[1]):
+    for a in range(len(z)):
         total = 0.0
         for j in range(n):
-            total += random[first + j, a] * vectors[row, j]
+            total += z[a, j] * vectors[row, j]
         projected[a] = total
         for b in range(a + 1):
             by_covariance[v, a, b] += weight * total * projected[b]
@@ -216,10 +230,10 @@ def log_likelihood(
     """The log-likelihood and its derivatives by β, by each D = L L', by the residual variances and by log_prior.
 
     `factors` holds one L for all classes or one for each. With several classes, `posterior` is filled with
-    each patient's class probabilities. `uncertainty` has no rows for ML; for REML its rows are a square
-    root of the covariance of β, and the derivatives by the variances then include the REML term.
+    each patient's class probabilities. `uncertainty` has no columns for ML; for REML it is R with R R' the
+    covariance of β, and the derivatives by the variances then include the REML term.
     """
-    fixed, random = data.fixed, data.random
+    fixed = data.fixed
     classes, p = means.shape
     covariances, q, rank = factors.shape
     shared = covariances == 1
@@ -229,7 +243,8 @@ def log_likelihood(
 
     most = data.most_visits
     w, by_visit, vector, projected = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(q)
-    c, g = np.zeros((rank, rank)), np.zeros((covariances, rank, most))
+    z, c, g = np.zeros((q, most)), np.zeros((rank, rank)), np.zeros((covariances, rank, most))
+    moved = np.zeros((most, uncertainty.shape[1]))
     pull, solved, sums = np.zeros((classes, most)), np.zeros((1, most)), np.zeros((classes, most))
     constant, size = np.zeros(classes), np.zeros(classes)
     squares = np.zeros((0 if shared else classes, most, most))
@@ -238,11 +253,9 @@ def log_likelihood(
 
     total = 0.0
     for pattern in range(len(data.row_start) - 1):
-        first = data.row_start[pattern]
-        n = data.row_start[pattern + 1] - first
+        first, n = _load(data, pattern, residuals, z, w)
         patients = data.patient_start[pattern + 1] - data.patient_start[pattern]
         for j in range(n):
-            w[j] = 1 / residuals[data.residual_group[first + j]]
             total -= 0.5 * patients * log_residuals[data.residual_group[first + j]]
             by_visit[j] = 0.0
 
@@ -251,7 +264,7 @@ def log_likelihood(
         log_determinant = 0.0
         for k in range(classes):
             if k < covariances:
-                log_determinant = math.log(_factorise(random, first, n, factors, k, w, c, g))
+                log_determinant = math.log(_factorise(z, n, factors, k, w, c, g))
             for j in range(n):
                 expected = 0.0
                 for a in range(p):
@@ -273,13 +286,13 @@ def log_likelihood(
             # e' V⁻¹ e is the same in every class, so it was left out above. Only its sum is needed.
             for at in range(data.scatter_start[pattern], data.scatter_start[pattern + 1], n):
                 total -= 0.5 * _solve(g, 0, w, n, data.scatter, at, solved, 0)
-                _add_square(solved, 0, 0.5, random, first, n, projected, by_covariance, 0, by_visit)
+                _add_square(solved, 0, 0.5, z, n, projected, by_covariance, 0, by_visit)
         elif patients > 1:
             for k in range(classes):
                 for column in range(n):
                     if _peel(squares, k, column, n, vector):
                         _solve(g, k, w, n, vector, 0, solved, 0)
-                        _add_square(solved, 0, 0.5, random, first, n, projected, by_covariance, k, by_visit)
+                        _add_square(solved, 0, 0.5, z, n, projected, by_covariance, k, by_visit)
 
         for k in range(classes):
             v = min(k, covariances - 1)
@@ -288,21 +301,29 @@ def log_likelihood(
                 for j in range(n):
                     vector[j] = sums[k, j] / size[k]
                 _solve(g, v, w, n, vector, 0, solved, 0)
-                _add_square(solved, 0, -0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit)
+                _add_square(solved, 0, -0.5 * size[k], z, n, projected, by_covariance, v, by_visit)
                 for j in range(n):
                     pull[k, j] += solved[0, j]
-            _add_square(pull, k, 0.5 * size[k], random, first, n, projected, by_covariance, v, by_visit)
+            _add_square(pull, k, 0.5 * size[k], z, n, projected, by_covariance, v, by_visit)
             for j in range(n):
                 for a in range(p):
                     by_mean[k, a] += size[k] * pull[k, j] * fixed[first + j, a]
 
-        for row in range(len(uncertainty)):
+        # With a mean for each arm and visit, nearly all of X is zero, and so is much of X times the root.
+        for j in range(n if uncertainty.size else 0):
+            for column in range(p):
+                moved[j, column] = 0.0
+            for a in range(p):
+                for column in range(p if fixed[first + j, a] else 0):
+                    moved[j, column] += fixed[first + j, a] * uncertainty[a, column]
+        for column in range(uncertainty.shape[1]):
+            length = 0.0
             for j in range(n):
-                vector[j] = 0.0
-                for a in range(p):
-                    vector[j] += fixed[first + j, a] * uncertainty[row, a]
-            _solve(g, 0, w, n, vector, 0, solved, 0)
-            _add_square(solved, 0, 0.5 * patients, random, first, n, projected, by_covariance, 0, by_visit)
+                vector[j] = moved[j, column]
+                length += abs(vector[j])
+            if length:
+                _solve(g, 0, w, n, vector, 0, solved, 0)
+                _add_square(solved, 0, 0.5 * patients, z, n, projected, by_covariance, 0, by_visit)
 
         # The log-determinant contributes −V⁻¹ / 2 = (G' G − W) / 2 per patient.
         for v in range(covariances):
@@ -310,12 +331,15 @@ def log_likelihood(
             for row in range(rank):
                 for j in range(n):
                     solved[0, j] = g[v, row, j]
-                _add_square(solved, 0, half, random, first, n, projected, by_covariance, v, by_visit)
+                _add_square(solved, 0, half, z, n, projected, by_covariance, v, by_visit)
             for j in range(n):
                 by_visit[j] -= half * w[j]
-                for a in range(q):
-                    for b in range(a + 1):
-                        by_covariance[v, a, b] -= half * w[j] * random[first + j, a] * random[first + j, b]
+            for a in range(q):
+                for b in range(a + 1):
+                    product = 0.0
+                    for j in range(n):
+                        product += w[j] * z[a, j] * z[b, j]
+                    by_covariance[v, a, b] -= half * product
         for j in range(n):
             by_residual[data.residual_group[first + j]] += by_visit[j]
 
@@ -328,24 +352,28 @@ def log_likelihood(
 
 @kernel
 def information(data: Patterns, columns: Floats, factors: Floats, residuals: Floats) -> Floats:
-    """The sum over patients of A' V⁻¹ A, where `columns` holds A as `data.fixed` holds X."""
-    p, rank, most = columns.shape[1], factors.shape[2], data.most_visits
-    w, vector, solved = np.zeros(most), np.zeros(most), np.zeros((1, most))
-    c, g, total = np.zeros((rank, rank)), np.zeros((1, rank, most)), np.zeros((p, p))
+    """The sum over patients of A' V⁻¹ A, where `columns` holds A as `data.fixed` holds X. Zeros in A cost little."""
+    p, (_, q, rank), most = columns.shape[1], factors.shape, data.most_visits
+    w, z, c, g = np.zeros(most), np.zeros((q, most)), np.zeros((rank, rank)), np.zeros((1, rank, most))
+    carried, total = np.zeros((rank, p)), np.zeros((p, p))
     for pattern in range(len(data.row_start) - 1):
-        first = data.row_start[pattern]
-        n = data.row_start[pattern + 1] - first
+        first, n = _load(data, pattern, residuals, z, w)
         patients = data.patient_start[pattern + 1] - data.patient_start[pattern]
+        _factorise(z, n, factors, 0, w, c, g)
+        carried.fill(0.0)
         for j in range(n):
-            w[j] = 1 / residuals[data.residual_group[first + j]]
-        _factorise(data.random, first, n, factors, 0, w, c, g)
-        for a in range(p):
-            for j in range(n):
-                vector[j] = columns[first + j, a]
-            _solve(g, 0, w, n, vector, 0, solved, 0)
-            for j in range(n):
-                for b in range(p):
-                    total[a, b] += patients * solved[0, j] * columns[first + j, b]
+            for a in range(p):
+                entry = columns[first + j, a]
+                if entry:
+                    for k in range(rank):
+                        carried[k, a] += g[0, k, j] * entry
+                    for b in range(p):
+                        total[a, b] += patients * w[j] * entry * columns[first + j, b]
+        for k in range(rank):
+            for a in range(p):
+                multiple = patients * carried[k, a]
+                for b in range(p if multiple else 0):
+                    total[a, b] -= multiple * carried[k, b]
     return total
 
 
@@ -356,18 +384,16 @@ def condition(data: Patterns, mean: Floats, factors: Floats, residuals: Floats) 
     Writing the random effects as L u, the posterior of u is C⁻ᵀ times N(G (y − X β), I).
     """
     rank, most, patterns = factors.shape[2], data.most_visits, len(data.row_start) - 1
-    w, offset = np.zeros(most), np.zeros(most)
+    w, offset, z = np.zeros(most), np.zeros(most), np.zeros((factors.shape[1], most))
     g = np.zeros((1, rank, most))
     evidence, roots = np.zeros((data.patient_start[-1], rank)), np.zeros((patterns, rank, rank))
     for pattern in range(patterns):
-        first = data.row_start[pattern]
-        n = data.row_start[pattern + 1] - first
+        first, n = _load(data, pattern, residuals, z, w)
         for j in range(n):
-            w[j] = 1 / residuals[data.residual_group[first + j]]
             offset[j] = data.mean_score[first + j]
             for a in range(len(mean)):
                 offset[j] -= data.fixed[first + j, a] * mean[a]
-        _factorise(data.random, first, n, factors, 0, w, roots[pattern], g)
+        _factorise(z, n, factors, 0, w, roots[pattern], g)
         at = data.deviation_start[pattern]
         for j in range(n):
             for patient in range(data.patient_start[pattern], data.patient_start[pattern + 1]):

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import lapack
 
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.trajectory import kernels
 from moodcourse.trajectory.design import Design
 from moodcourse.trajectory.parameter_kernels import chain_rule, log_priors
+
+LOG_2PI = float(np.log(2 * np.pi))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,7 @@ class Likelihood:
         self._triangle = np.flatnonzero(np.broadcast_to(self._free, like.factors.shape))
         self._ends = np.cumsum([like.means.size, len(self._triangle), like.residuals.size]).tolist()
         self._posterior = np.ones((design.n_patients, len(like.means)))
-        self._certain = np.zeros((0, like.means.shape[1]))
+        self._certain = np.zeros((like.means.shape[1], 0))
 
     def pack(self, parameters: Parameters) -> Floats:
         excess = np.sqrt(np.maximum(parameters.residuals - self.design.residual_floor, 0))
@@ -59,9 +62,8 @@ class Likelihood:
         means, factors, residuals, logits = self._split(vector)
         uncertainty, restriction = self._certain, 0.0
         if self._reml:
-            root = np.linalg.cholesky(kernels.information(data, data.fixed, factors, residuals))
-            uncertainty = np.ascontiguousarray(np.linalg.inv(root))
-            restriction = len(root) / 2 * np.log(2 * np.pi) - np.log(np.diag(root)).sum()
+            uncertainty = inverse_root(kernels.information(data, data.fixed, factors, residuals))
+            restriction = len(uncertainty) / 2 * LOG_2PI + np.log(uncertainty.diagonal()).sum()
         log_prior = log_priors(strata, logits)
         found = kernels.log_likelihood(data, means, factors, residuals, log_prior, uncertainty, self._posterior)
         excess = vector[self._ends[1] : self._ends[2]]
@@ -114,4 +116,10 @@ def _block_diagonal(*blocks: Floats) -> Floats:
 
 def inverse_root(information: Floats) -> Floats:
     """Lower-triangular S with S S' the inverse of the matrix."""
-    return np.linalg.inv(np.linalg.cholesky(information[::-1, ::-1])).T[::-1, ::-1]
+    if not information.size:
+        return information
+    # LAPACK is called directly because NumPy's wrappers take several times as long on such small matrices.
+    root, failed = lapack.dpotrf(information[::-1, ::-1])
+    if failed:
+        raise np.linalg.LinAlgError("The information is not positive definite.")
+    return np.ascontiguousarray(lapack.dtrtri(root)[0][::-1, ::-1])
