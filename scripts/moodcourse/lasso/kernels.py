@@ -78,7 +78,7 @@ def _remove(factor: Floats, active: Integers, size: int, leaving: int) -> None:
 
 
 @kernel
-def minimise(
+def _minimise(
     state: Quadratics, fit: int, point: Floats, score: Floats, penalty: Floats, negligible: float, ridge: float
 ) -> float:
     """Move a fit's solution to the b that minimises ½ d' H d − score' d + penalty' |b|, with d = b − point.
@@ -142,3 +142,14 @@ def minimise(
     for j in range(terms):
         decrement += (solution[j] - point[j]) * (score[j] - slope[j])
     return decrement
+
+
+@kernel
+def minimise(
+    state: Quadratics, points: Floats, scores: Floats, penalties: Floats, negligible: float, ridge: float
+) -> Floats:
+    """`_minimise` for every fit. With few terms, a call from Python costs more than the work."""
+    decrements = np.empty(len(points))
+    for fit in range(len(points)):
+        decrements[fit] = _minimise(state, fit, points[fit], scores[fit], penalties[fit], negligible, ridge)
+    return decrements

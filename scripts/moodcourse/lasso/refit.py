@@ -9,8 +9,9 @@ from moodcourse.arrays import Flags, Floats
 from moodcourse.lasso.design import Design, gram
 from moodcourse.lasso.families import Logistic
 from moodcourse.lasso.fits import MixedLogistic
+from moodcourse.lasso.group_kernels import LARGEST_VARIANCE
 from moodcourse.lasso.problem import Binomial, Problem, checked_rows
-from moodcourse.lasso.random_intercept import LARGEST_VARIANCE, RandomIntercept
+from moodcourse.lasso.random_intercept import RandomIntercept
 
 # The prior standard deviation of a separated term's log odds ratio: between its two values, or else over 2 SD.
 PRIOR_SCALE = 2.5
@@ -39,7 +40,7 @@ def fit_mixed_logistic(
     two_valued = ((rows.x == rows.x.min(axis=0)) | (rows.x == rows.x.max(axis=0))).all(axis=0)
     span = np.where(two_valued, np.ptp(rows.x, axis=0) / design.scale, 2)
     prior, held = np.append(0, (span / PRIOR_SCALE) ** 2), np.zeros(len(used), dtype=bool)
-    columns, family = design.x[:, used], Logistic(rows, rows.weights[None])
+    columns, family = np.ascontiguousarray(design.x[:, used]), Logistic(rows, rows.weights[None])
     # Separation is sought without the groups, where the likelihood is concave.
     while True:
         optimum = _maximise(family, columns, (prior * held)[used])

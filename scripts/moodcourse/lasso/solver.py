@@ -96,7 +96,7 @@ class Solver:
         self.point = point
         in_use = point.any(axis=0)
         # Copying the terms in use pays only while they are few.
-        terms = in_use if in_use.mean() < 0.6 else slice(None)
+        terms = in_use if np.count_nonzero(in_use) < 0.6 * len(in_use) else slice(None)
         self.eta = point[:, terms].astype(self.offset.dtype) @ self.by_term[terms]
         self.eta += self.offset
 
@@ -120,6 +120,8 @@ class Solver:
     def _refresh(self, struggling: Flags) -> None:
         x, eta = self.design.x, self.family.with_effects(self.eta)
         drift = self._drift(eta)
+        if drift.max() <= DRIFT and not struggling.any():
+            return
         if self.members and self.family.has_intercept and drift[0] > DRIFT:
             # At the first fit's eta, one pass over the folds gives the information of every fit.
             curvature = self.family.curvature(eta[0], 0)
@@ -135,14 +137,11 @@ class Solver:
             self._store(fit, eta[fit], curvature, gram(x, curvature))
 
     def _converge(self, penalty: Floats, small: float) -> bool:
-        fits = range(len(penalty))
         score, struggling = self._score(), np.zeros(len(penalty), dtype=bool)
         for count in range(1, MOST_STEPS):
             self._refresh(struggling)
             start, before = self.point, self.eta
-            decrement = np.array(
-                [minimise(self.state, k, start[k], score[k], penalty[k], small * 1e-4, self.ridge) for k in fits]
-            )
+            decrement = minimise(self.state, start, score, penalty, small * 1e-4, self.ridge)
             self._move_to(self.state.solution.copy())
             moving = decrement > small
             if not moving.any():
@@ -170,8 +169,8 @@ class Solver:
         state = Quadratics._make(array[:1].copy() for array in self.state)
         point, score, negligible = self.point[0], self._score()[0], self.small * 1e-4
         for penalty in penalties:
-            bounds = penalty * self.unit_penalty[0] + self.barred[0]
-            curved = minimise(state, 0, point, score, bounds, negligible, self.ridge)
+            bounds = penalty * self.unit_penalty[:1] + self.barred[:1]
+            curved = minimise(state, point[None], score[None], bounds, negligible, self.ridge)[0]
             yield float(2 * score @ (state.solution[0] - point) - curved), len(np.flatnonzero(state.solution[0, 1:]))
 
     def solve(self, penalty: float) -> bool:
