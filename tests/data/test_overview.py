@@ -21,3 +21,11 @@ def test_patients_on_their_own_days_are_grouped_by_week():
     found = overview(dataset_of(pd.DataFrame({"subject": range(61), "week": weeks, "score": 9.0})))
     assert found.visits[["week", "n"]].to_numpy().tolist() == [[0, 0], [1, 20], [2, 20], [6, 20]]
     assert (found.guessed_schedule, found.off_schedule) == (True, 1)
+
+
+def test_forty_common_visits_are_not_taken_for_patients_own_days():
+    visits = pd.DataFrame({"subject": np.repeat(range(30), 40), "week": np.tile(np.arange(40) / 2, 30), "score": 9.0})
+    visits.loc[1, "week"] = 0.6
+    found = overview(dataset_of(visits))
+    assert found.visits["week"].tolist() == (np.arange(40) / 2).tolist()
+    assert (found.guessed_schedule, found.off_schedule) == (False, 1)

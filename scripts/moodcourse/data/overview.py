@@ -7,7 +7,8 @@ import pandas as pd
 
 from moodcourse.arrays import Floats
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.schedule import MOST_TIMES, on_schedule
+from moodcourse.data.schedule import on_schedule
+from moodcourse.data.visit_times import tabulated_weeks
 
 _STEPS = np.array([0.25, 0.5, 1, 2, 4, 8, 13, 26, 52, 104])
 NO_ARMS, NO_ARM = "all patients", "(no arm)"
@@ -31,8 +32,9 @@ def arm_of_each_patient(dataset: Dataset) -> pd.Series:
 
 def overview(dataset: Dataset) -> Overview:
     about, courses, arm = dataset.description, dataset.courses, arm_of_each_patient(dataset)
-    guessed = not about.schedule and len(np.unique(courses.weeks)) > MOST_TIMES
-    schedule, window = _busy_weeks(courses.weeks) if guessed else (list(about.schedule), about.window)
+    schedule, window = list(about.schedule or tabulated_weeks(courses)), about.window if about.schedule else 0.0
+    if guessed := not schedule:
+        schedule, window = _busy_weeks(courses.weeks)
     seen = on_schedule(courses, schedule, window)
     visits = pd.DataFrame({"patient": seen.patient, "week": seen.weeks, "score": seen.scores})
     visits["arm"] = arm.to_numpy()[seen.patient]
@@ -50,7 +52,7 @@ def overview(dataset: Dataset) -> Overview:
         baseline_mean=("baseline", "mean"),
         baseline_sd=("baseline", "std"),
     )
-    weeks = np.array(schedule or np.unique(seen.weeks), dtype=float)
+    weeks = np.array(schedule, dtype=float)
     return Overview(arms, _by_visit(visits, patients, weeks), guessed, len(courses.weeks) - len(seen.weeks))
 
 

@@ -7,9 +7,6 @@ import numpy as np
 from moodcourse.arrays import Flags, Floats
 from moodcourse.data.courses import SAME_TIME, Courses
 
-# With more distinct times than this, patients are on their own days, and a time is no visit.
-MOST_TIMES = 30
-
 
 def scheduled_visits(courses: Courses, schedule: Sequence[float], window: float) -> tuple[Flags, Floats]:
     """For every visit, whether it is kept and its nominal week. `dataset.courses` is in the order of `dataset.visits`.

@@ -14,9 +14,11 @@ from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.data.flow import Flow
 from moodcourse.data.scales import Scale
 from moodcourse.data.schedule import on_schedule
+from moodcourse.data.visit_times import tabulated_weeks
 from moodcourse.errors import Refusal, first_few
 
-FEWEST_VISITS, MOST_VISITS = 3, 30
+# A year of weekly visits. The work grows with the cube of their number.
+FEWEST_VISITS, MOST_VISITS = 3, 53
 # The covariance in effect regresses a visit on all the others, which takes more patients than there are visits.
 SPARE_PATIENTS = 10
 
@@ -166,9 +168,9 @@ def _common_weeks(courses: Courses, training: Dataset) -> Floats:
         else f"Set {key} to the nominal weeks, like [0, 1, 2, 4, 6]; visits then go to the nearest within its window."
     )
     weeks, attendance = np.unique(courses.weeks, return_counts=True)
-    if len(weeks) > MOST_VISITS:
+    if len(weeks) > MOST_VISITS or not (about.schedule or tabulated_weeks(courses)):
         raise Refusal(
-            f"pca_model needs a common schedule of at most {MOST_VISITS} visits, "
+            f"pca_model needs a common schedule, of at most {MOST_VISITS} visits, "
             f"but '{about.name}' has {len(weeks):,} distinct times. {advice}"
         )
     needed = len(weeks) + SPARE_PATIENTS

@@ -11,8 +11,10 @@ from moodcourse.analyses.principal_points.partition import Partition
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.data.schedule import MOST_TIMES, on_schedule
+from moodcourse.data.schedule import on_schedule
+from moodcourse.data.visit_times import tabulated_weeks
 from moodcourse.errors import Refusal
+from moodcourse.progress import tracked
 from moodcourse.trajectory.mixed_model import MixedModel, Posterior
 
 
@@ -47,7 +49,7 @@ def classify(partitions: Sequence[Partition], dataset: Dataset) -> pd.DataFrame:
     posterior = population.model.posterior(courses)
     columns = {f"pc{axis}": means for axis, means in enumerate(posterior.means.T, 1)}
     columns["typicality"] = _typicality(population.model, posterior)
-    for partition in partitions:
+    for partition in tracked(partitions, "partition"):
         probabilities = partition.points.probabilities(population.model, posterior)
         columns[f"group_{partition.k}"] = probabilities.argmax(axis=1) + 1
         columns |= {f"probability_{partition.k}_{group}": each for group, each in enumerate(probabilities.T, 1)}
@@ -73,8 +75,10 @@ def assignments(partition: Partition, classified: pd.DataFrame) -> pd.DataFrame:
 def observed_means(partitions: Sequence[Partition], dataset: Dataset, classified: pd.DataFrame) -> pd.DataFrame:
     """Each group's mean score at each scheduled visit, to set beside its curve."""
     about = dataset.description
-    courses = on_schedule(eligible(partitions[0].population, dataset)[1], about.schedule, about.window)
-    if not about.schedule and len(np.unique(courses.weeks)) > MOST_TIMES:
+    courses = eligible(partitions[0].population, dataset)[1]
+    if weeks := about.schedule or tabulated_weeks(courses):
+        courses = on_schedule(courses, weeks, about.window if about.schedule else 0)
+    else:
         courses = courses.keep_visits(np.zeros(len(courses.weeks), dtype=bool))
     visits = pd.DataFrame({"week": courses.weeks, "score": courses.scores})
     tables = [
