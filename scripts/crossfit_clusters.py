@@ -8,6 +8,7 @@ from moodcourse.analyses.subtypes.sample import load_training
 from moodcourse.analyses.subtypes.scores import Lasso
 from moodcourse.analyses.subtypes.stored import load
 from moodcourse.jobs.logs import logged
+from moodcourse.progress import tracked
 from moodcourse.reporting.tables import write_table
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ with logged(snakemake.log[0]):
     folds = held_out(sample, len(by_fold), settings["seed"])
     models = [
         cluster_and_choose(sample.take(~fold), plan, lassos, **settings)
-        for fold, lassos in zip(folds, by_fold, strict=True)
+        for fold, lassos in zip(folds, tracked(by_fold, "fold"), strict=True)
     ]
     screening, aucs = out_of_fold(sample, folds, models, settings["top_percent"])
     write_table(screening, snakemake.output.screening, simulated)

@@ -8,6 +8,7 @@ from moodcourse.analyses.subtypes.lassos import fit_lassos
 from moodcourse.analyses.subtypes.sample import load_training
 from moodcourse.analyses.subtypes.stored import load, save
 from moodcourse.jobs.logs import logged
+from moodcourse.progress import tracked
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -18,6 +19,8 @@ with logged(snakemake.log[0]):
     by_fold, rules = load(list[Forests], snakemake.input.forests), TermRules(**settings["rules"])
     lassos = [
         fit_lassos(sample.take(~fold), plan, forests, rules, settings["folds"], settings["seed"])
-        for fold, forests in zip(held_out(sample, len(by_fold), settings["seed"]), by_fold, strict=True)
+        for fold, forests in zip(
+            held_out(sample, len(by_fold), settings["seed"]), tracked(by_fold, "fold"), strict=True
+        )
     ]
     save(lassos, snakemake.output[0])

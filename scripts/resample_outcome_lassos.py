@@ -7,6 +7,7 @@ from moodcourse.analyses.subtypes.lassos import resample_lassos
 from moodcourse.analyses.subtypes.sample import load_training
 from moodcourse.analyses.subtypes.scores import Lasso
 from moodcourse.analyses.subtypes.stored import load
+from moodcourse.jobs.batch import batch_of
 from moodcourse.jobs.logs import logged
 
 if TYPE_CHECKING:
@@ -15,6 +16,6 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     sample = load_training(snakemake.input.plan, snakemake.input.training[0])[0]
     lassos, terms = [load(Lasso, path) for path in snakemake.input.lassos], load(list[Candidate], snakemake.input.terms)
-    replicates = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
+    replicates = batch_of(snakemake.wildcards)
     selected = resample_lassos(sample, lassos, terms, snakemake.params.settings["seed"], replicates)
     selected.to_parquet(snakemake.output[0], index=False)

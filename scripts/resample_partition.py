@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from moodcourse.analyses.principal_points.partition import Partition
 from moodcourse.analyses.principal_points.stability import resample_partition
 from moodcourse.data.dataset import Dataset
+from moodcourse.jobs.batch import batch_of
 from moodcourse.jobs.logs import logged
 
 if TYPE_CHECKING:
@@ -13,5 +14,5 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     partition, training = Partition.load(snakemake.input.model), Dataset.load(snakemake.input.training[0])
-    replicates = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
+    replicates = batch_of(snakemake.wildcards)
     resample_partition(partition, training, settings["seed"], replicates).to_parquet(snakemake.output[0], index=False)

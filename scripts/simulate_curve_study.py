@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from moodcourse.analyses.pca_model.study import run_replicates
+from moodcourse.jobs.batch import batch_of
 from moodcourse.jobs.logs import logged
 
 if TYPE_CHECKING:
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    replicates = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
+    replicates = batch_of(snakemake.wildcards)
     run_replicates(replicates, settings["study_patients"], settings["seed"]).to_parquet(
         snakemake.output[0], index=False
     )

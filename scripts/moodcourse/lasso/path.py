@@ -9,6 +9,7 @@ from moodcourse.arrays import Floats
 from moodcourse.lasso.fits import CrossValidation, LassoFit, LassoPath
 from moodcourse.lasso.problem import Problem, checked_rows, require_information
 from moodcourse.lasso.solver import Solver
+from moodcourse.progress import tracked
 
 TOLERANCE = 1e-6
 """A fit has converged when a step lowers the penalised deviance by less than this share of the null deviance."""
@@ -90,7 +91,7 @@ def _sequence(solver: Solver, given: ArrayLike | None) -> Floats:
 
 def _walk(solver: Solver, penalties: Floats, may_end: bool) -> Iterator[LassoFit]:
     family, explained = solver.family, []
-    for penalty in penalties.tolist():
+    for penalty in tracked(penalties.tolist(), "penalty"):
         converged = solver.solve(penalty)
         intercept, coefficients = solver.design.original(solver.point[0])
         deviance = family.deviance(family.with_effects(solver.eta))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from moodcourse.arrays import Floats
+from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 from moodcourse.trajectory.design import Design
 from moodcourse.trajectory.identification import check_identified
@@ -59,9 +60,11 @@ class Search:
     def run(self, starts: int, seed: int, purpose: str, until_replicated: bool = True) -> list[Start]:
         # Splitting a class into two equal halves keeps the likelihood, so it can never fall as classes are added.
         done = [climb(self._design, self._split(0, np.zeros(len(self._spread))), "duplicate")]
-        most = MOST_STARTS * starts if until_replicated else starts
-        while len(done) <= starts or (len(done) <= most and times_reached(done) < 2):
-            done.append(self.start(len(done), seed, purpose))
+        done += [self.start(number, seed, purpose) for number in tracked(range(1, starts + 1), "start")]
+        for number in tracked(range(starts + 1, MOST_STARTS * starts + 1) if until_replicated else (), "extra start"):
+            if times_reached(done) >= 2:
+                break
+            done.append(self.start(number, seed, purpose))
         return done
 
     def start(self, number: int, seed: int, purpose: str) -> Start:

@@ -23,6 +23,7 @@ from moodcourse.lasso.folds import draw_folds
 from moodcourse.lasso.path import cross_validate
 from moodcourse.lasso.problem import Binomial, Problem
 from moodcourse.lasso.refit import fit_mixed_logistic
+from moodcourse.progress import tracked
 
 LEAST_WITH_EACH_OUTCOME = 5
 MOST_TERMS = 3_000
@@ -40,7 +41,10 @@ def fit_outcome(
     procedure: Procedure, training: pd.DataFrame, outcome: str, week: float, models: Sequence[str]
 ) -> list[Fitted]:
     """Nothing but these patients has a say in the result."""
-    return [_fit_model(procedure, population(training, outcome, week, model), outcome, week, model) for model in models]
+    return [
+        _fit_model(procedure, population(training, outcome, week, model), outcome, week, model)
+        for model in tracked(models, "model")
+    ]
 
 
 def population(patients: pd.DataFrame, outcome: str, week: float, model: str) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 from moodcourse.analyses.early_improvement.fitting import Procedure, fit_outcome
 from moodcourse.analyses.early_improvement.patients import outcome_column
 from moodcourse.analyses.early_improvement.performance import measures
+from moodcourse.progress import tracked
 
 
 def leave_trials_out(
@@ -22,7 +23,7 @@ def leave_trials_out(
     The split has no part here: each fit uses all patients of the other trials.
     """
     rows, known = [], patients.dropna(subset=outcome_column(outcome, week))
-    for trial in patients["trial"].unique()[share]:
+    for trial in tracked(patients["trial"].unique()[share], "trial"):
         inside = known["trial"] == trial
         treated = known[inside & known["treated"]]
         # A trial with no one to judge still gets its rows, but is not worth a fit.

@@ -12,6 +12,7 @@ from moodcourse.analyses.early_improvement.terms import candidate_terms, design,
 from moodcourse.evaluation.resampling import bootstrap_sample
 from moodcourse.lasso.path import lasso_at
 from moodcourse.lasso.problem import Binomial, Problem
+from moodcourse.progress import tracked
 
 COLUMNS = ["outcome", "week", "model", "term", "times_selected", "resamples"]
 
@@ -21,14 +22,14 @@ def resample_selection(
 ) -> pd.DataFrame:
     """`resamples` counts those that had both outcomes and converged."""
     plan, rows = procedure.plan, []
-    for fit in fits:
+    for fit in tracked(fits, "model"):
         if fit.penalty is None:
             continue
         patients = population(training, fit.outcome, fit.week, fit.model)
         terms, _ = candidate_terms(plan, fit.model, patients, procedure.max_correlation)
         x, y = design(terms, patients), patients[outcome_column(fit.outcome, fit.week)].to_numpy()
         trials, selected, usable = patients["trial"].to_numpy(dtype=str), np.zeros(len(terms), dtype=int), 0
-        for replicate in replicates:
+        for replicate in tracked(replicates, "resample"):
             drawn = bootstrap_sample(len(y), procedure.seed, "early improvement selection", replicate)
             if np.ptp(y[drawn]):
                 problem = Problem(x, Binomial(y), np.bincount(drawn, minlength=len(y)), groups=trials)

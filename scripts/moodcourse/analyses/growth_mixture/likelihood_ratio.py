@@ -7,6 +7,7 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 from moodcourse.trajectory.design import Design
 from moodcourse.trajectory.mixed_model import starting_values
@@ -27,7 +28,7 @@ def statistics(
     """
     # Drawn scores are not rounded, so they take the floor of the observed ones.
     rows, floor = [], nulls[0].fitted.structure.design(sample.courses).residual_floor
-    for replicate in replicates:
+    for replicate in tracked(replicates, "resample"):
         for null in nulls:
             purpose = f"likelihood ratio {null.classes}"
             drawn = null.fitted.simulate(sample.courses, sample.columns, stream(seed, purpose, replicate))

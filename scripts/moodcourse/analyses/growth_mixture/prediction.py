@@ -14,6 +14,7 @@ from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Flags, Floats, Integers
 from moodcourse.evaluation.resampling import bootstrap_sample
 from moodcourse.evaluation.roc import delong, roc_curve, rule_accuracy
+from moodcourse.progress import tracked
 
 FEWEST_PATIENTS = 10
 RESAMPLE_COLUMNS = ["replicate", "rule", "sensitivity", "specificity", "cutoff_1", "cutoff_2"]
@@ -80,7 +81,7 @@ def find_rules(model: ClassModel, sample: Sample, weeks: Sequence[float]) -> tup
 def resample_rules(model: ClassModel, sample: Sample, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
     """Search again in each resample, and try what is found on the patients that it left out. Classes stay fixed."""
     early, rows = EarlyScores.of(model, sample, weeks_of(model.rules)), []
-    for replicate in replicates if model.rules else ():
+    for replicate in tracked(replicates if model.rules else (), "resample"):
         drawn = bootstrap_sample(len(early), seed, "prediction rules", replicate)
         inside, outside = early.take(drawn), early.take(np.setdiff1d(np.arange(len(early)), drawn))
         for target in dict.fromkeys(rule.target for rule in model.rules):

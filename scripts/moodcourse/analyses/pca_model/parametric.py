@@ -10,6 +10,7 @@ import pandas as pd
 from moodcourse.analyses.pca_model.layout import Layout
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
+from moodcourse.progress import tracked
 from moodcourse.trajectory.nonlinear import CURVES, NonlinearFit, NonlinearModel, curve_values, fit_nonlinear
 
 # A logarithm with a larger standard error than this is known only to within a factor of 50.
@@ -58,10 +59,10 @@ def fit_comparators(
 ) -> tuple[list[Comparator], pd.DataFrame]:
     """The comparators, and the table of their estimates."""
     panel, comparators, rows = above_minimum(training, layout), [], []
-    for curve in curves:
+    for curve in tracked(curves, "curve"):
         fits = [
             fit_curve(curve, panel),
-            *(fit_curve(curve, panel.take(fold != each)) for each in range(fold.max() + 1)),
+            *(fit_curve(curve, panel.take(fold != each)) for each in tracked(range(fold.max() + 1), "fold")),
         ]
         model, *fold_models = (fit.model if fit.converged else None for fit in fits)
         comparators.append(Comparator(curve, model, fold_models))

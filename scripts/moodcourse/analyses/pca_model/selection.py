@@ -11,6 +11,7 @@ from moodcourse.analyses.pca_model.folds import out_of_fold, paired_excess, root
 from moodcourse.analyses.pca_model.model import ComponentModel
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
+from moodcourse.progress import tracked
 from moodcourse.trajectory.basis import Unidentified
 
 
@@ -18,8 +19,8 @@ def fit_candidates(panel: Panel, fold: Integers, max_components: int) -> Candida
     """With as many components as visits σ² is not identified, so the candidates stop before that."""
     counts = range(1, min(max_components, len(panel.weeks) - 1) + 1)
     spectrum = Spectrum.estimate(panel)
-    models = [spectrum.fit(count) for count in counts]
-    by_fold = [_fit_fold(panel.take(fold != number), counts) for number in range(fold.max() + 1)]
+    models = [spectrum.fit(count) for count in tracked(counts, "model")]
+    by_fold = [_fit_fold(panel.take(fold != number), counts) for number in tracked(range(fold.max() + 1), "fold")]
     fold_models = [list(row) for row in zip(*by_fold, strict=True)]
     errors = [
         panel.scores - out_of_fold(panel, fold, row, lambda model, part: model.given(part).held_out().value)

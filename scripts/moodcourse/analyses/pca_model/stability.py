@@ -7,6 +7,7 @@ from moodcourse.analyses.pca_model.fit import Spectrum
 from moodcourse.analyses.pca_model.model import ComponentModel
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.evaluation.resampling import bootstrap_sample
+from moodcourse.progress import tracked
 from moodcourse.trajectory.basis import Unidentified
 
 
@@ -15,7 +16,7 @@ def resample_components(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The congruence of each component with the resamples' of the same rank, and bands for its loadings."""
     found = []
-    for replicate in range(resamples):
+    for replicate in tracked(range(resamples), "resample"):
         try:
             spectrum = Spectrum.estimate(training.take(bootstrap_sample(len(training), seed, "pca_model", replicate)))
         except Unidentified:

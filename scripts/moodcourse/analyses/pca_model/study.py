@@ -11,6 +11,7 @@ from moodcourse.analyses.pca_model.parametric import fit_curve, fitted_curves
 from moodcourse.analyses.pca_model.selection import fit_candidates
 from moodcourse.arrays import Floats
 from moodcourse.errors import Refusal
+from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 from moodcourse.simulation.parametric_curves import GENERATORS, WEEKS, draw_curves, observe
 from moodcourse.trajectory.nonlinear import CURVES
@@ -21,7 +22,7 @@ FOLDS = 10
 def run_replicates(replicates: Iterable[int], patients: int, seed: int) -> pd.DataFrame:
     """One row per replicate, generator and model. The error is NaN where the fit failed."""
     rows = []
-    for replicate in replicates:
+    for replicate in tracked(replicates, "replicate"):
         for generator, truth in GENERATORS.items():
             rng = stream(seed, f"pca_model study {generator}", replicate)
             curves = draw_curves(truth, patients, rng)

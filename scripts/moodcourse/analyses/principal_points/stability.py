@@ -9,6 +9,7 @@ from moodcourse.analyses.principal_points.classify import eligible
 from moodcourse.analyses.principal_points.partition import Partition, Points, long_curves
 from moodcourse.data.dataset import Dataset
 from moodcourse.evaluation.resampling import bootstrap_sample, overlap, realign
+from moodcourse.progress import tracked
 from moodcourse.trajectory.basis import Unidentified
 from moodcourse.trajectory.mixed_model import Posterior, fit_mixed_model
 
@@ -33,7 +34,7 @@ def resample_partition(partition: Partition, training: Dataset, seed: int, repli
         return np.column_stack([*overlap(original, groups, k), curves[order]])
 
     tables = []
-    for replicate in replicates:
+    for replicate in tracked(replicates, "resample"):
         try:
             values = one(replicate)
         except Unidentified:

@@ -15,6 +15,7 @@ from moodcourse.analyses.subtypes.stored import rebuild
 from moodcourse.analyses.subtypes.trees import grow_forests
 from moodcourse.config.subtypes import SubtypesConfig
 from moodcourse.data.survey import Survey
+from moodcourse.progress import tracked
 
 
 def plan_of(config: SubtypesConfig) -> Plan:
@@ -41,5 +42,5 @@ def fit_sample(sample: Sample, config: SubtypesConfig, seed: int = 1) -> Subtype
 def cross_fit(sample: Sample, config: SubtypesConfig, seed: int = 1) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The out-of-fold screening table and AUCs."""
     folds = held_out(sample, config.crossfit_folds, seed)
-    models = [fit_sample(sample.take(~fold), config, seed) for fold in folds]
+    models = [fit_sample(sample.take(~fold), config, seed) for fold in tracked(folds, "fold")]
     return out_of_fold(sample, folds, models, config.top_percent)

@@ -8,6 +8,7 @@ from sklearn.cluster import KMeans
 
 from moodcourse.analyses.subtypes.model import Centres
 from moodcourse.arrays import Floats
+from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 
 # The starts run on a summary of this many cells at most. The best of each round is then polished on everyone.
@@ -20,7 +21,7 @@ def find_centres(profiles: Floats, weight: Floats, counts: Sequence[int], starts
     cells, cell_mass = _summary(points, mass)
     found = {}
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        for k in counts:
+        for k in tracked(counts, "clustering"):
             centres = points
             if len(points) > k:
                 seeds = stream(seed, "subtype clusters", k).integers(2**31, size=ROUNDS)

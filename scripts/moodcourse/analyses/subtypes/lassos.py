@@ -15,13 +15,14 @@ from moodcourse.analyses.subtypes.terms import Term, indicators, informative, la
 from moodcourse.errors import Refusal
 from moodcourse.lasso.path import cross_validate, lasso_at
 from moodcourse.lasso.problem import Binomial, Cox, Poisson, Problem
+from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 
 
 def fit_lassos(sample: Sample, plan: Plan, forests: Forests, rules: TermRules, folds: int, seed: int) -> list[Lasso]:
     """Every step from the trees to the lassos."""
     candidates = candidate_terms(plan, forests, rules)
-    return [fit_lasso(sample, outcome, candidates, folds, seed) for outcome in sample.outcomes]
+    return [fit_lasso(sample, outcome, candidates, folds, seed) for outcome in tracked(sample.outcomes, "outcome")]
 
 
 def fit_lasso(sample: Sample, outcome: str, candidates: Sequence[Candidate], folds: int, seed: int) -> Lasso:
@@ -68,12 +69,12 @@ def resample_lassos(
 ) -> pd.DataFrame:
     """A row for each term selected in a resample, and one with an empty term for each fit that succeeded."""
     rows = []
-    for lasso in lassos:
+    for lasso in tracked(lassos, "outcome"):
         if lasso.penalty is None:
             continue
         observed = sample.observed_on(lasso.outcome)
         problem, terms = lasso_problem(observed, lasso.outcome, candidates)
-        for replicate in replicates:
+        for replicate in tracked(replicates, "resample"):
             weights = observed.design.resampled_weights(stream(seed, "subtype resamples", replicate))
             try:
                 fit = lasso_at(replace(problem, weights=weights), lasso.penalty)

@@ -14,6 +14,7 @@ from moodcourse.analyses.subtypes.sample import Outcome, Sample
 from moodcourse.analyses.subtypes.terms import Term, conjunction, indicators, informative
 from moodcourse.arrays import Flags, Floats
 from moodcourse.config.subtypes import TreesConfig
+from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 
 # The two children of each node that is split. A child's number is higher than its parent's.
@@ -46,7 +47,10 @@ class Growth:
 
 
 def grow_forests(sample: Sample, plan: Plan, settings: TreesConfig, seed: int) -> Forests:
-    return {name: grow_forest(sample, name, plan.main_effects, settings, seed) for name in sample.outcomes}
+    return {
+        name: grow_forest(sample, name, plan.main_effects, settings, seed)
+        for name in tracked(sample.outcomes, "outcome")
+    }
 
 
 def grow_forest(sample: Sample, outcome: str, terms: Sequence[Term], settings: TreesConfig, seed: int) -> list[Tree]:
@@ -58,7 +62,8 @@ def grow_forest(sample: Sample, outcome: str, terms: Sequence[Term], settings: T
     n, terms = len(sample.rows), [terms[position] for position in usable]
     saturated = growth.misfit(growth.events, growth.exposure)
     drawn = (
-        stream(seed, "subtype trees", tree).permutation(n) < settings.subsample * n for tree in range(settings.number)
+        stream(seed, "subtype trees", tree).permutation(n) < settings.subsample * n
+        for tree in tracked(range(settings.number), "tree")
     )
     with config_context(skip_parameter_validation=True):
         return [_tree(growth, terms, rows, float(saturated @ rows), settings) for rows in drawn]
