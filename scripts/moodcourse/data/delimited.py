@@ -10,11 +10,11 @@ from pyarrow import csv as arrow_csv
 
 from moodcourse.config.files import FileConfig
 from moodcourse.data import limits
+from moodcourse.data.frames import as_categories
 from moodcourse.data.header import HEADER_SEARCH_ROWS, Wanted
 from moodcourse.errors import Refusal
 
 DELIMITERS = (",", ";", "\t", "|")
-# Each block has its own dictionary of distinct cells, and merging many of them is slow.
 BLOCK_BYTES = 2**24
 
 
@@ -56,9 +56,7 @@ def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
                 ignore_empty_lines=False,
                 invalid_row_handler=on_wrong_width,
             ),
-            arrow_csv.ConvertOptions(
-                include_columns=included, column_types=dict.fromkeys(included, pa.dictionary(pa.int32(), pa.string()))
-            ),
+            arrow_csv.ConvertOptions(include_columns=included, column_types=dict.fromkeys(included, pa.string())),
         )
     except pa.ArrowInvalid as error:
         if not ragged:
@@ -70,7 +68,8 @@ def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
     rows = pd.RangeIndex(header_line + 1, header_line + 1 + len(table) + len(blank_rows))
     if len(rows) < lines:
         _refuse_open_quote(path, encoding, delimiter, header_line)
-    cells = table.to_pandas().set_axis(rows.difference(blank_rows)).reindex(rows)
+    cells = pd.DataFrame({name: as_categories(table[name]) for name in included}, rows.difference(blank_rows))
+    cells = cells.reindex(rows)
     frame = pd.DataFrame({name: cells[names[position]] for name, position in located.items()})
     frame.attrs["delimiter"] = delimiter
     return frame

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 
+from moodcourse.arrays import Integers
 from moodcourse.data.source import Source
 
 # Counts the unwanted rows of a frame under a reason, and returns the others.
@@ -17,13 +19,22 @@ def refuse_rows(source: Source, faulty: pd.DataFrame, fault: str) -> None:
         source.refuse_any(faulty["column"].iloc[0], pd.Series(True, index=faulty["row"]), fault)
 
 
+def row_codes(frame: pd.DataFrame, key: list[str]) -> Integers:
+    """Numbers that sort as the keys do. The patient comes first, and is not hashed: millions would miss the cache."""
+    codes = frame[key[0]].to_numpy(dtype=np.int64)
+    for name in key[1:]:
+        position, distinct = pd.factorize(frame[name], sort=True, use_na_sentinel=False)
+        codes = codes * len(distinct) + position
+    return codes
+
+
 def settle_duplicates(
     source: Source, frame: pd.DataFrame, key: list[str], values: list[str], rule: str, exclude: Exclude
 ) -> pd.DataFrame:
     """One row for each key. The frame is in file order."""
-    shared = frame[frame.duplicated(key, keep=False)]
-    if shared.empty:
+    if np.diff(np.sort(codes := row_codes(frame, key))).all():
         return frame
+    shared = frame[pd.Index(codes).duplicated(keep=False)]
     repeats = shared.duplicated([*key, *values])
     agree = (~repeats).groupby([shared[name] for name in key]).transform("sum") == 1
     conflicts = shared[~agree]

@@ -1,9 +1,12 @@
 """Who each row is about, and the facts that hold for a patient throughout: arm and covariates."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from moodcourse.arrays import Integers
 from moodcourse.config.dataset import DatasetConfig
@@ -34,14 +37,18 @@ def read_keys(source: Source, config: DatasetConfig) -> pd.DataFrame:
 
 def sorted_patients(keys: pd.DataFrame) -> pd.DataFrame:
     """Distinct patients by trial and ID in natural order, so that row order never matters."""
-    patients = keys[KEY].drop_duplicates().astype(object)
-    return patients.iloc[np.lexsort([_natural_rank(patients[name]) for name in KEY[::-1]])].reset_index(drop=True)
+    patients = keys[KEY].drop_duplicates()
+    order = np.argsort(_natural_rank(patients["trial"]) * len(patients) + _natural_rank(patients["subject"]))
+    # The IDs are made anew in this order. Millions of strings scattered over memory slow every later step.
+    subjects = _texts(patients["subject"]).take(order).to_numpy(zero_copy_only=False)
+    return pd.DataFrame({"trial": patients["trial"].to_numpy(dtype=object)[order], "subject": subjects})
 
 
 def find_patients(source: Source, keys: pd.DataFrame, patients: pd.DataFrame, config: DatasetConfig) -> pd.Series:
     """Position in `patients` of each row's patient, or -1."""
-    ids, distinct = pd.factorize(patients["subject"])
-    wanted = distinct.get_indexer(keys["subject"])
+    known, (rows, named) = _texts(patients["subject"]).dictionary_encode(), pd.factorize(keys["subject"])
+    ids, distinct = known.indices.to_numpy().astype(int), known.dictionary
+    wanted = compute.index_in(_texts(named), distinct).fill_null(-1).to_numpy().astype(int)[rows]
     if keys["trial"].notna().all():
         spellings, trials = pd.factorize(pd.concat([patients["trial"], keys["trial"]]))
         trial = pd.factorize(trials.map(label_key))[0][spellings] * len(distinct)
@@ -97,7 +104,10 @@ def _has_trials(config: DatasetConfig) -> bool:
     return bool(config.trial) or any(file.trials for file in config.files.values())
 
 
+def _texts(texts: Iterable[str]) -> pa.Array:
+    return pa.array(list(texts), pa.large_string())
+
+
 def _natural_rank(texts: pd.Series) -> Integers:
     codes, distinct = pd.factorize(texts)
-    keys = list(map(natural_key, distinct))
-    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[codes]
+    return compute.rank(_texts(map(natural_key, distinct))).to_numpy().astype(int)[codes]

@@ -8,6 +8,7 @@ import pandas as pd
 from moodcourse.config.files import FileConfig
 from moodcourse.data import limits
 from moodcourse.data.delimited import read_delimited
+from moodcourse.data.frames import as_categories
 from moodcourse.data.header import Wanted
 from moodcourse.errors import Refusal
 
@@ -78,7 +79,7 @@ def _read_parquet(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame
 
     def cells(column: pa.ChunkedArray) -> pd.Series:
         # As text, an integer with gaps keeps all its digits, and single precision gains none.
-        return (column if column.type == pa.float64() else column.cast(pa.string()).dictionary_encode()).to_pandas()
+        return column.to_pandas() if column.type == pa.float64() else pd.Series(as_categories(column.cast(pa.string())))
 
     try:
         file = parquet.ParquetFile(path)

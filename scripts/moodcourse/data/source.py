@@ -112,7 +112,8 @@ class Source:
     def identifiers(self, column: str) -> pd.Series:
         """IDs are text: '001', '01' and 'NA' are three patients. They come as categories, which join faster."""
         self.refuse_any(column, self._cells[column] == "", "every row needs an ID here.")
-        texts = list(self.counts(column))
+        cells = self._cells[column].cat
+        texts = cells.categories[np.bincount(cells.codes, minlength=len(cells.categories)) > 0].tolist()
         folded = [text.casefold() for text in texts]
         self.refuse_cells(
             column,
@@ -127,7 +128,7 @@ class Source:
         dotted = [text for text in texts if "." in text and as_number(text) is not None]
         numeric = bool(dotted) and all(without_zero_decimals(text) != text for text in dotted)
         keys = list(map(without_zero_decimals, folded)) if numeric else folded
-        if len(set(keys)) < len(keys):
+        if keys != texts and len(set(keys)) < len(keys):
             spellings = Counter(keys)
             self.refuse_cells(
                 column,

@@ -47,9 +47,10 @@ def stack_files(config: FileConfig, wanted: Wanted) -> Stack:
 def _clean(column: pd.Series, missing_codes: set[str]) -> pd.Categorical:
     is_coded = isinstance(column.dtype, pd.CategoricalDtype)
     codes, distinct = (column.cat.codes, column.cat.categories) if is_coded else pd.factorize(column)
-    texts = [
-        "" if missing_codes and code_key(text) in missing_codes else text for text in map(as_text, distinct.tolist())
-    ]
+    cells = distinct.tolist()
+    texts = ["" if missing_codes and code_key(text) in missing_codes else text for text in map(as_text, cells)]
+    if is_coded and texts == cells and (codes >= 0).all():
+        return column.array
     # An absent cell has code -1, which picks the blank at the end.
     recoded, categories = pd.factorize(np.array([*texts, ""], dtype=object))
     return pd.Categorical.from_codes(recoded[codes], categories)
@@ -57,15 +58,14 @@ def _clean(column: pd.Series, missing_codes: set[str]) -> pd.Categorical:
 
 def _starts_with_descriptions(table: pd.DataFrame) -> bool:
     """Whether the first row holds only words that no other row has, some of them above a column of numbers."""
-    words = {name: text for name, text in table.iloc[0].items() if text}
+    words = {name: text for name in table if (text := table[name].iloc[0])}
     if any(as_number(text) is not None or (table[name] == text).sum() > 1 for name, text in words.items()):
         return False
     above_numbers = []
     for name, word in words.items():
-        others = [
-            text for text in table[name].cat.categories if text != word and text.casefold() not in MISSING_NUMBERS
-        ]
-        if others and all(as_number(text) is not None for text in others):
+        distinct = table[name].cat.categories
+        others = (as_number(text) for text in distinct if text != word and text.casefold() not in MISSING_NUMBERS)
+        if next(others, None) is not None and None not in others:
             above_numbers.append(word)
     # A patient's own words, such as 'absent' for a score, are no description if a cell beside them says 'NA'.
     return bool(above_numbers) and not any(word.casefold() in MISSING_NUMBERS for word in words.values())

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import VisitsConfig
 from moodcourse.data import limits
 from moodcourse.data.assessments import from_item_rows, from_long, from_wide, read_scores
-from moodcourse.data.duplicates import Exclude, refuse_rows, settle_duplicates
+from moodcourse.data.duplicates import Exclude, refuse_rows, row_codes, settle_duplicates
 from moodcourse.data.items import item_names
 from moodcourse.data.patients import one_per_patient
 from moodcourse.data.source import Source
@@ -59,7 +60,8 @@ def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, da
     added = baselines.drop(visits["patient"][visits["week"] == 0], errors="ignore")
     flow.record("visits", "baselines", "added", len(added), f"from the column {config.baseline}")
     baseline_rows = pd.DataFrame({"patient": added.index.astype(int), "week": 0.0, "score": added.to_numpy()})
-    return pd.concat([visits[[*VISIT, *values]], baseline_rows]).sort_values(VISIT, ignore_index=True)
+    visits = pd.concat([visits[[*VISIT, *values]], baseline_rows])
+    return visits.iloc[np.argsort(row_codes(visits, VISIT))].reset_index(drop=True)
 
 
 def _from_baseline_on(visits: pd.DataFrame, baselines: pd.Series, exclude: Exclude) -> pd.DataFrame:
