@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     section = describe_analysis(
         snakemake.wildcards.analysis,
-        snakemake.params.settings["rule"],
+        "fixed" if snakemake.params.settings["components"] else snakemake.params.settings["selection"],
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},
         {Path(path).stem: path for path in snakemake.input.figures},
     )

@@ -8,13 +8,14 @@ from moodcourse.jobs.logs import logged
 from moodcourse.reporting.dataset_figure import check_exhibit, check_figure
 from moodcourse.reporting.datasets import describe_dataset
 from moodcourse.reporting.stored import write_json
-from moodcourse.reporting.style import save_figure
+from moodcourse.reporting.style import save_figure, set_size
 from moodcourse.reporting.tables import read_table, write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
+    set_size(snakemake.params.settings)
     dataset, output = Dataset.load(snakemake.input.dataset[0]), snakemake.output
     tables = overview(dataset)
     write_table(tables.arms, output.arms, dataset.description.simulated)

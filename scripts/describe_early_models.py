@@ -19,7 +19,7 @@ with logged(snakemake.log[0]):
         snakemake.wildcards.analysis,
         Plan.from_json(read_json(snakemake.input.plan)),
         settings,
-        published_figures("early_improvement", settings["cohort"]),
+        published_figures("early_improvement", settings["cohorts"].get(settings["dataset"])),
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},
         {Path(path).stem: path for path in snakemake.input.figures},
     )

@@ -17,7 +17,7 @@ with logged(snakemake.log[0]):
     section = describe_analysis(
         snakemake.wildcards.analysis,
         settings,
-        published_figures("growth_mixture", settings["cohort"]),
+        published_figures("growth_mixture", settings["cohorts"].get(settings["dataset"])),
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},
         {Path(path).stem: path for path in snakemake.input.figures},
     )

@@ -17,7 +17,7 @@ with logged(snakemake.log[0]):
     published = {name: published_figures("principal_points", cohort) for name, cohort in settings["cohorts"].items()}
     section = describe_analysis(
         snakemake.wildcards.analysis,
-        settings["datasets"],
+        settings["all_datasets"],
         settings["chosen_k"] is not None,
         {name: figures for name, figures in published.items() if figures},
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},

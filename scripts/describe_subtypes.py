@@ -16,7 +16,7 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     section = describe_analysis(
         snakemake.wildcards.analysis,
-        published_figures("subtypes", settings["cohort"]),
+        published_figures("subtypes", settings["cohorts"].get(settings["dataset"])),
         {Path(path).stem: read_table(path) for path in snakemake.input.tables},
         {Path(path).stem: path for path in snakemake.input.figures},
     )

@@ -64,7 +64,7 @@ def test_results_have_their_public_form_and_no_subject_id(project):
         ),
         (
             {"analyses.mix.latent_classes": [2, 3]},
-            {"fit_mixture", "tabulate_mixtures", "compare_latent_classes", "plot_mixture"} | REPORT,
+            {"fit_mixture", "tabulate_mixtures", "compare_latent_classes", "plot_fits", "plot_mixture"} | REPORT,
         ),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, dict) else "",

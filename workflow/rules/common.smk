@@ -39,7 +39,7 @@ DATASET = "results/datasets/{dataset}"
 ANALYSIS = "results/analyses/{analysis}"
 DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "dataset.json")
 SURVEY_FILES = ("subjects.parquet", "survey.json")
-FIGURE_FORMATS = (".png", ".pdf")
+FIGURE_FORMATS = PROJECT.figures.suffixes
 
 # Each rule file adds its results to the named targets.
 TARGETS = {"data": [], "models": [], "tables": [], "figures": [], "report": []}
@@ -63,9 +63,15 @@ def keys(*names):
     return lambda wildcards: {name: getattr(analysis_of(wildcards), name) for name in names}
 
 
-def training_cohort(wildcards):
-    cohort = PROJECT.cohorts.get(analysis_of(wildcards).dataset)
-    return {"cohort": cohort and cohort.simulate}
+def figure_size(wildcards):
+    return {"width": PROJECT.figures.width, "dpi": PROJECT.figures.dpi}
+
+
+def all_settings(wildcards):
+    """For a methods paragraph: the whole analysis, and which of its data sets are built-in cohorts."""
+    analysis = analysis_of(wildcards)
+    cohorts = {name: PROJECT.cohorts[name].simulate for name in analysis.all_datasets if name in PROJECT.cohorts}
+    return dict(analysis) | {"all_datasets": analysis.all_datasets, "cohorts": cohorts, "seed": PROJECT.seed}
 
 
 def source_files(wildcards):

@@ -64,7 +64,7 @@ rule describe_dataset:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_dataset"),
+        settings=settings("describe_dataset", figure_size),
     script:
         "../../scripts/describe_dataset.py"
 

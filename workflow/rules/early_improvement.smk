@@ -143,7 +143,7 @@ rule plot_early_performance:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_early_performance"),
+        settings=settings("plot_early_performance", figure_size),
     script:
         "../../scripts/plot_early_performance.py"
 
@@ -160,7 +160,7 @@ rule plot_early_models:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_early_models"),
+        settings=settings("plot_early_models", figure_size),
     script:
         "../../scripts/plot_early_models.py"
 
@@ -176,13 +176,14 @@ rule plot_trials:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_trials"),
+        settings=settings("plot_trials", figure_size),
     script:
         "../../scripts/plot_trials.py"
 
 
 rule describe_early_models:
     input:
+        training=training_files,
         plan=f"{ANALYSIS}/work/plan.json",
         tables=lambda wildcards: early_tables(wildcards.analysis),
         figures=lambda wildcards: early_figures(wildcards.analysis, [".png"]),
@@ -193,6 +194,6 @@ rule describe_early_models:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_early_models", early_description),
+        settings=settings("describe_early_models", all_settings),
     script:
         "../../scripts/describe_early_models.py"

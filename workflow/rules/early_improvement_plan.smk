@@ -76,10 +76,6 @@ def left_out_trial_settings(wildcards):
     return early_fit_settings(wildcards) | {"models": models, "jobs": trial_jobs(wildcards)}
 
 
-def early_description(wildcards):
-    return keys("all_datasets", "held_out", "folds")(wildcards) | training_cohort(wildcards)
-
-
 for name in EARLY_ANALYSES:
     folder = f"results/analyses/{name}"
     TARGETS["models"] += [f"{folder}/model.json"]

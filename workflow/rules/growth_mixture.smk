@@ -265,9 +265,25 @@ rule plot_classes:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_classes"),
+        settings=settings("plot_classes", figure_size),
     script:
         "../../scripts/plot_classes.py"
+
+
+rule plot_fits:
+    input:
+        training=training_files,
+        tables=lambda wildcards: tables_of(wildcards.analysis, ["models", "model_curves", "starts"]),
+    output:
+        [f"{MIXTURE}/figures/{name}{suffix}" for name in FIT_FIGURES for suffix in FIGURE_FORMATS],
+    log:
+        "logs/plot_fits/{analysis}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("plot_fits", figure_size),
+    script:
+        "../../scripts/plot_fits.py"
 
 
 rule plot_mixture:
@@ -283,13 +299,14 @@ rule plot_mixture:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_mixture"),
+        settings=settings("plot_mixture", figure_size),
     script:
         "../../scripts/plot_mixture.py"
 
 
 rule describe_mixture:
     input:
+        training=training_files,
         tables=lambda wildcards: growth_mixture_tables(wildcards.analysis),
         figures=lambda wildcards: growth_mixture_figures(wildcards.analysis, [".png"]),
     output:
@@ -299,6 +316,6 @@ rule describe_mixture:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_mixture", mixture_description),
+        settings=settings("describe_mixture", all_settings),
     script:
         "../../scripts/describe_mixture.py"

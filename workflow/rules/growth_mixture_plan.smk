@@ -2,11 +2,9 @@
 
 MIXTURES = PROJECT.analyses_using("growth_mixture")
 MIXTURE = folder_of("growth_mixture")
-# The tables that each figure is drawn from.
+FIT_FIGURES = ["selection", "mean_curves", "starts"]
+# The figures that the config can turn off, and the tables that each is drawn from.
 MIXTURE_DRAWINGS = {
-    "selection": ["models"],
-    "mean_curves": ["models", "model_curves"],
-    "starts": ["models", "starts"],
     "latent_classes": ["latent_curves", "class_curves"],
     "roc": ["roc", "prediction_rules"],
     "by_arm": ["model_curves", "class_curves"],
@@ -30,7 +28,7 @@ def growth_mixture_tables(name):
 def growth_mixture_figures(name, formats=FIGURE_FORMATS):
     analysis = MIXTURES[name]
     optional = {"latent_classes": analysis.latent_classes, "roc": analysis.prediction_weeks, "by_arm": analysis.by_arm}
-    names = [drawing for drawing in MIXTURE_DRAWINGS if optional.get(drawing, True)]
+    names = FIT_FIGURES + [drawing for drawing in MIXTURE_DRAWINGS if optional[drawing]]
     return figures_of(name, names + [f"classes_{dataset}" for dataset in analysis.all_datasets], formats)
 
 
@@ -92,11 +90,6 @@ def class_characteristics(wildcards):
     later = [analysis.withdrawal, *analysis.adverse_events]
     baseline = [name for name in PROJECT.sources[analysis.dataset].covariates if name not in later]
     return {"baseline": baseline} | keys("withdrawal", "adverse_events")(wildcards)
-
-
-def mixture_description(wildcards):
-    described = keys("all_datasets", "chosen_classes", "prediction_weeks", "bootstrap")(wildcards)
-    return described | training_cohort(wildcards)
 
 
 for name in MIXTURES:

@@ -149,7 +149,7 @@ rule plot_curve_study:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_curve_study"),
+        settings=settings("plot_curve_study", figure_size),
     script:
         "../../scripts/plot_curve_study.py"
 
@@ -166,13 +166,14 @@ rule plot_components:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_components"),
+        settings=settings("plot_components", figure_size),
     script:
         "../../scripts/plot_components.py"
 
 
 rule describe_components:
     input:
+        training=training_files,
         tables=lambda wildcards: pca_model_tables(wildcards.analysis),
         figures=lambda wildcards: pca_model_figures(wildcards.analysis, [".png"]),
     output:
@@ -182,6 +183,6 @@ rule describe_components:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_components", selection_rule),
+        settings=settings("describe_components", all_settings),
     script:
         "../../scripts/describe_components.py"

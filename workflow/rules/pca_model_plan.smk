@@ -31,11 +31,6 @@ def study_batches(wildcards):
     return resample_batches(wildcards, "study", analysis_of(wildcards).study_replicates, STUDY_REPLICATES_PER_JOB)
 
 
-def selection_rule(wildcards):
-    analysis = analysis_of(wildcards)
-    return {"rule": "fixed" if analysis.components else analysis.selection}
-
-
 for name in PCA_MODELS:
     folder = f"results/analyses/{name}"
     TARGETS["models"] += [f"{folder}/model.json"]

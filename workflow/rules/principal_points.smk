@@ -222,7 +222,7 @@ rule plot_partition:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_partition"),
+        settings=settings("plot_partition", figure_size),
     script:
         "../../scripts/plot_partition.py"
 
@@ -241,7 +241,7 @@ rule plot_validation:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_validation"),
+        settings=settings("plot_validation", figure_size),
     script:
         "../../scripts/plot_validation.py"
 
@@ -278,7 +278,7 @@ rule plot_stability:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_stability"),
+        settings=settings("plot_stability", figure_size),
     script:
         "../../scripts/plot_stability.py"
 
@@ -294,13 +294,14 @@ rule plot_points_given:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_points_given"),
+        settings=settings("plot_points_given", figure_size),
     script:
         "../../scripts/plot_points_given.py"
 
 
 rule describe_partition:
     input:
+        training=training_files,
         tables=lambda wildcards: principal_points_tables(wildcards.analysis),
         figures=lambda wildcards: principal_points_figures(wildcards.analysis, [".png"]),
     output:
@@ -310,6 +311,6 @@ rule describe_partition:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_partition", partition_description),
+        settings=settings("describe_partition", all_settings),
     script:
         "../../scripts/describe_partition.py"

@@ -44,13 +44,8 @@ def relapse_windows(wildcards):
 
 
 def one_relapse_window(wildcards):
-    return {"window": analysis_of(wildcards).windows(PROJECT.sources)[f"{wildcards.dataset}_{wildcards.window}"]}
-
-
-def partition_description(wildcards):
-    analysis = analysis_of(wildcards)
-    cohorts = {name: PROJECT.cohorts[name].simulate for name in analysis.all_datasets if name in PROJECT.cohorts}
-    return {"datasets": analysis.all_datasets, "chosen_k": analysis.chosen_k, "cohorts": cohorts}
+    window = analysis_of(wildcards).windows(PROJECT.sources)[f"{wildcards.dataset}_{wildcards.window}"]
+    return {"window": window} | figure_size(wildcards)
 
 
 for name, analysis in PARTITIONS.items():

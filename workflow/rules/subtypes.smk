@@ -251,13 +251,14 @@ rule plot_subtypes:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("plot_subtypes"),
+        settings=settings("plot_subtypes", figure_size),
     script:
         "../../scripts/plot_subtypes.py"
 
 
 rule describe_subtypes:
     input:
+        training=training_survey,
         tables=lambda wildcards: tables_of(wildcards.analysis, SUBTYPES_TABLES),
         figures=lambda wildcards: figures_of(wildcards.analysis, SUBTYPES_FIGURES, [".png"]),
     output:
@@ -267,6 +268,6 @@ rule describe_subtypes:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_subtypes", training_cohort),
+        settings=settings("describe_subtypes", all_settings),
     script:
         "../../scripts/describe_subtypes.py"

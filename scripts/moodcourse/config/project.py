@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.early_improvement import EarlyImprovementConfig
+from moodcourse.config.figures import FiguresConfig
 from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.config.pca_model import PcaModelConfig
 from moodcourse.config.principal_points import PrincipalPointsConfig
@@ -44,6 +45,8 @@ class ProjectConfig(Section):
     """The data sets, by name. Names hold letters, digits, `_` and `-`."""
     analyses: dict[Name, Annotated[AnyAnalysis, Field(discriminator="method")]] = {}
     """The analyses, by name. Without any, the run harmonises the data and reports on them."""
+    figures: FiguresConfig = FiguresConfig()
+    """The format and size of every figure."""
 
     @cached_property
     def described(self) -> dict[str, DatasetConfig | SurveyConfig]:

@@ -45,15 +45,30 @@ def beside_published(papers: Iterable[str], header: Sequence[str], rows: Iterabl
     return table(title, caption, [*header, "Simulated", "Published"], rows, "tables/", len(header))
 
 
+def checklist(title: str, caption: str, items: Iterable[tuple[str, str, str]]) -> Exhibit:
+    """Each item is its number, what to report, and this run's answer: '' where only the authors can know it."""
+    rows = ([number, asked, answer or "For the authors."] for number, asked, answer in items)
+    return table(title, caption, ["Item", "What to report", "In this run"], rows, "", text_columns=3)
+
+
 def section(
-    title: str, folder: str, simulated: bool, findings: list[str], notes: list[str], exhibits: list[Exhibit]
+    title: str,
+    folder: str,
+    simulated: bool,
+    findings: Iterable[str],
+    cautions: Iterable[str],
+    exhibits: Iterable[Exhibit],
+    methods: Iterable[str] = (),
+    checklists: Iterable[Exhibit] = (),
 ) -> Section:
-    """`folder` is where the exhibits' sources are, under results/."""
+    """`folder` is where the exhibits' sources are, under results/. The sentences of `methods` make one paragraph."""
     return {
         "title": title,
         "folder": folder,
         "simulated": simulated,
-        "findings": findings,
-        "notes": notes,
-        "exhibits": exhibits,
+        "findings": list(findings),
+        "cautions": list(cautions),
+        "exhibits": list(exhibits),
+        "methods": " ".join(methods),
+        "checklists": list(checklists),
     }

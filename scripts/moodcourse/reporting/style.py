@@ -1,7 +1,7 @@
-"""One look for every figure: a journal's double-column width and colour-blind-safe group colours."""
+"""One look for every figure: a journal's column width and colour-blind-safe group colours."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import matplotlib as mpl
@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
-WIDTH_INCHES = 7.2
+MM_PER_INCH = 25.4
 INK, MUTED, FAINT = "#222222", "#6b6b6b", "#d4d4d4"
 # Okabe and Ito's palette without its yellow, then colours from Paul Tol's muted scheme.
 _GROUP_COLOURS = (
@@ -41,8 +41,15 @@ _SETTINGS = {
     # Labels come from users' files, where $ is a character.
     "text.parse_math": False,
     "pdf.fonttype": 42,
-    "savefig.dpi": 300,
+    "svg.hashsalt": "moodcourse",
 }
+# Like matplotlib's own settings, the size holds for the whole process.
+_size = {"width": 183.0, "dpi": 300.0}
+
+
+def set_size(settings: Mapping[str, float]) -> None:
+    """Take the `width` in millimetres and the `dpi` of the figures that follow."""
+    _size.update(width=settings["width"], dpi=settings["dpi"])
 
 
 def group_colour(group: int) -> str:
@@ -56,7 +63,7 @@ def text_on(colour: str) -> str:
 
 def new_figure(height_inches: float, simulated: bool) -> Figure:
     mpl.rcParams.update(_SETTINGS)  # type: ignore[arg-type]
-    figure = Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
+    figure = Figure(figsize=(_size["width"] / MM_PER_INCH, height_inches), layout="constrained")
     if simulated:
         figure.suptitle("Simulated data", x=0.995, ha="right", size=7, style="italic", color=MUTED)
     return figure
@@ -95,6 +102,7 @@ def week_ticks(axes: Axes, last_week: float) -> list[float]:
 def save_figure(figure: Figure, paths: Iterable[str | Path]) -> None:
     for path in paths:
         # Without a date, the same results give the same bytes.
-        figure.savefig(path, metadata={"CreationDate": None} if str(path).endswith(".pdf") else None)
+        undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(Path(path).suffix)
+        figure.savefig(path, dpi=_size["dpi"], metadata=undated)
         # The layout is settled now, and working it out again would take as long as drawing.
         figure.set_layout_engine("none")
