@@ -20,6 +20,8 @@ class MixtureResamples(Section):
     """Simulated data sets for each test of the number of classes."""
     cutoffs: int = Field(200, ge=0, le=MAX_RESAMPLES)
     """Resamples of patients for the prediction rules."""
+    stability: int = Field(200, ge=0, le=MAX_RESAMPLES)
+    """Resamples of patients for the stability of the classes and of the latent classes."""
 
 
 class GrowthMixtureConfig(AnalysisConfig):
@@ -61,6 +63,11 @@ class GrowthMixtureConfig(AnalysisConfig):
     """The covariate that holds the reason for withdrawal, blank for those who stayed."""
     adverse_events: Several[Text] = []
     """The covariates that say whether a patient had an adverse event."""
+    principal_points: int = Field(6, ge=0, le=12)
+    """How many principal points of the chosen mixture to place. 0 turns them off."""
+    dropout_shifts: Several[float] | None = Field(None, max_length=20)
+    """Points by which patients who left are assumed to have scored worse, as a check on the class shares. Default:
+    four steps to about a fifth of the scale."""
     bootstrap: MixtureResamples = MixtureResamples()
     """A count for each kind of resampling, or one number for all. 0 turns a kind off."""
 

@@ -18,6 +18,7 @@ from moodcourse.config.principal_points import PrincipalPointsConfig
 from moodcourse.config.section import Name, Section
 from moodcourse.config.subtypes import SubtypesConfig
 from moodcourse.config.survey import SurveyConfig, is_survey
+from moodcourse.config.validation_study import ValidationStudyConfig
 from moodcourse.errors import Refusal, suggestion
 
 AnyAnalysis = PrincipalPointsConfig | GrowthMixtureConfig | SubtypesConfig | PcaModelConfig | EarlyImprovementConfig
@@ -47,6 +48,8 @@ class ProjectConfig(Section):
     """The analyses, by name. Without any, the run harmonises the data and reports on them."""
     figures: FiguresConfig = FiguresConfig()
     """The format and size of every figure."""
+    validation_study: ValidationStudyConfig = ValidationStudyConfig()
+    """For the target `validation`, which is no part of a plain run."""
 
     @cached_property
     def described(self) -> dict[str, DatasetConfig | SurveyConfig]:

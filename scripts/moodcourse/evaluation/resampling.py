@@ -11,6 +11,16 @@ def bootstrap_sample(n_patients: int, seed: int, purpose: str, replicate: int) -
     return np.sort(stream(seed, purpose, replicate).integers(n_patients, size=n_patients))
 
 
+def bootstrap_counts(n_patients: int, seed: int, purpose: str, replicate: int) -> Floats:
+    """How many times each patient is drawn."""
+    return np.bincount(bootstrap_sample(n_patients, seed, purpose, replicate), minlength=n_patients).astype(float)
+
+
+def counted(counts: Floats) -> Integers:
+    """Each patient as many times as they count."""
+    return np.repeat(np.arange(len(counts)), counts.astype(np.int64))
+
+
 def realign(reference: Floats, centres: Floats) -> Integers:
     """The order of the centres that puts each nearest its row of the reference."""
     return linear_sum_assignment(((reference[:, None] - centres[None]) ** 2).sum(axis=2))[1]

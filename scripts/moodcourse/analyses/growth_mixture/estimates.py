@@ -152,7 +152,7 @@ class Estimates:
                 "difference_low": low,
                 "difference_high": high,
             }
-            row |= {"nnt": _reciprocal(difference), "crude_difference": plain, "crude_nnt": _reciprocal(plain)}
+            row |= {"nnt": number_needed(difference), "crude_difference": plain, "crude_nnt": number_needed(plain)}
             if low * high > 0:
                 yield row | {"nnt_low": 1 / high, "nnt_high": 1 / low, "note": ""}
             else:
@@ -182,5 +182,5 @@ class _Shares:
         return float(contrast(self._uncertainty.estimate)[0]), float(self._uncertainty.errors(contrast)[0])
 
 
-def _reciprocal(difference: float) -> float:
+def number_needed(difference: float) -> float:
     return 1 / difference if abs(difference) > BOUNDARY else np.nan

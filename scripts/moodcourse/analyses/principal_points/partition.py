@@ -14,6 +14,7 @@ from moodcourse.analyses.principal_points.draws import normal_draws
 from moodcourse.analyses.principal_points.search import best_mirror_image, find_principal_points
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.scales import Scale
 from moodcourse.reporting.formats import number
 from moodcourse.reporting.stored import read_json, read_model, write_json, write_model
 from moodcourse.trajectory.mixed_model import MixedModel, Posterior
@@ -65,10 +66,8 @@ class Partition:
 
     @property
     def labels(self) -> list[str]:
-        basis, scale = self.population.model.basis, self.population.scale
-        digits = 0 if scale.maximum - scale.minimum > 20 else 1
-        ends = self.curves(np.array([basis.first_week, basis.period_end]))
-        return [f"from {number(start, digits)} to {number(end, digits)}" for start, end in ends]
+        basis = self.population.model.basis
+        return course_labels(self.curves(np.array([basis.first_week, basis.period_end])), self.population.scale)
 
     def to_json(self) -> dict[str, Any]:
         points = {"offsets": self.points.offsets.tolist(), "shares": self.points.shares.tolist(), "r2": self.points.r2}
@@ -88,6 +87,12 @@ class Partition:
     @classmethod
     def load(cls, path: str | Path) -> "Partition":
         return cls.from_json(read_model(METHOD, path))
+
+
+def course_labels(ends: Floats, scale: Scale) -> list[str]:
+    """Given each curve's first and last score."""
+    digits = 0 if scale.maximum - scale.minimum > 20 else 1
+    return [f"from {number(start, digits)} to {number(end, digits)}" for start, end in ends]
 
 
 def place_points(population: Population, training: Dataset, ks: Sequence[int]) -> list[Partition]:

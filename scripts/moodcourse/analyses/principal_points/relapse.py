@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from moodcourse.analyses.principal_points.windows import Window, at_risk, length, randomised, windows_of
 from moodcourse.data.dataset import Dataset
+from moodcourse.evaluation.multiplicity import holm
 from moodcourse.evaluation.survival import arm_by_group_test, compare_arms, kaplan_meier
 
 _WINDOW = ["dataset", "k", "window_start", "window_weeks"]
@@ -106,7 +106,7 @@ def _with_holm(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     tested = [row for row in rows if pd.notna(row["logrank_p"])]
     if tested:
         for row, adjusted in zip(
-            tested, multipletests([row["logrank_p"] for row in tested], method="holm")[1], strict=True
+            tested, holm([row["logrank_p"] for row in tested]), strict=True
         ):
             row["logrank_p_holm"] = adjusted
     return rows

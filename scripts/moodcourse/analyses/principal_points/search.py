@@ -1,5 +1,6 @@
-"""The k principal points of a normal distribution, in the coordinates of its principal components."""
+"""The k principal points of a normal distribution, and of a mixture of them."""
 
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
@@ -27,6 +28,10 @@ class PrincipalPoints(NamedTuple):
     r2: float
 
 
+# For given points: the variance that they explain, and each cell's probability and first moment.
+Moments = Callable[[Floats], tuple[float, Floats, Floats]]
+
+
 def find_principal_points(spreads: Floats, k: int, variant: int = 0) -> PrincipalPoints:
     """For N(0, diag(spreads²)), largest spread first. Another `variant` uses other starts and lines."""
     unit = spreads / np.sqrt(spreads @ spreads)
@@ -36,12 +41,34 @@ def find_principal_points(spreads: Floats, k: int, variant: int = 0) -> Principa
         r2 = [kernels.lloyd(points, *lines, LLOYD_ITERATIONS) for points in candidates]
         candidates = _best_distinct(candidates, r2, kept)
     for log2_lines, kept in POLISH_ROUNDS:
-        lines = _lines(unit, log2_lines, 2 * variant)
-        polished = [_polish(points, *lines) for points in candidates]
+        moments = _pooled([1.0], [_lines(unit, log2_lines, 2 * variant)])
+        polished = [_polish(points, moments) for points in candidates]
         candidates = _best_distinct([points for points, _ in polished], [r2 for _, r2 in polished], kept)
     # R² is judged on lines that had no part in placing the points.
     judged, shares, _ = kernels.cell_moments(candidates[0], *_lines(unit, JUDGING_LINES, 2 * variant + 1))
     return PrincipalPoints(candidates[0] * np.sqrt(spreads @ spreads), shares, max(judged, 0.0))
+
+
+def find_mixture_points(shares: Floats, means: Floats, factors: Floats, k: int) -> PrincipalPoints:
+    """For the mixture of N(mean, L L'). Its `shares` have a row for each class."""
+    centre = shares @ means
+    total = np.sqrt(shares @ (((means - centre) ** 2).sum(axis=1) + (factors**2).sum(axis=(1, 2)))) or 1.0
+    centres, (axes, spreads, _) = (means - centre) / total, np.linalg.svd(factors / total)
+
+    def lines(log2_count: int, shift: int) -> list[tuple[Floats, Floats]]:
+        own = (_lines(each, log2_count, shift) for each in spreads)
+        return [(at + origins @ turn.T, turn @ along) for at, turn, (origins, along) in zip(centres, axes, own, strict=True)]
+
+    rng = stream(0, "principal points of a mixture", k)
+    member = rng.choice(len(shares), (STARTS, k), p=shares)
+    deviations = np.einsum("skab,skb->ska", factors[member] / total, rng.standard_normal((STARTS, k, len(centre))))
+    candidates = list(centres[member] + 0.8 * deviations)
+    for log2_lines, kept in (*LLOYD_ROUNDS, *POLISH_ROUNDS):
+        moments = _pooled(list(shares), lines(log2_lines, 0))
+        polished = [_polish(points, moments) for points in candidates]
+        candidates = _best_distinct([points for points, _ in polished], [r2 for _, r2 in polished], kept)
+    judged, cells, _ = zip(*(kernels.cell_moments(candidates[0], *each) for each in lines(JUDGING_LINES, 1)), strict=True)
+    return PrincipalPoints(centre + total * candidates[0], shares[:, None] * cells, max(float(shares @ judged), 0.0))
 
 
 def best_mirror_image(points: Floats, patients: Floats) -> Floats:
@@ -79,13 +106,21 @@ def _best_distinct(candidates: list[Floats], r2: list[float], kept: int) -> list
     return [candidates[index] for index in chosen]
 
 
-def _polish(start: Floats, origins: Floats, direction: Floats) -> tuple[Floats, float]:
+def _pooled(shares: list[float], lines: list[tuple[Floats, Floats]]) -> Moments:
+    def moments(points: Floats) -> tuple[float, Floats, Floats]:
+        explained, mass, moment = zip(*(kernels.cell_moments(points, *each) for each in lines), strict=True)
+        return float(np.dot(shares, explained)), np.dot(shares, mass), np.tensordot(shares, moment, 1)
+
+    return moments
+
+
+def _polish(start: Floats, moments: Moments) -> tuple[Floats, float]:
     # In these units a gradient step of 1 is a step of Lloyd's algorithm.
-    stride = 1 / np.sqrt(kernels.cell_moments(start, origins, direction)[1] + 1e-4)[:, None]
+    stride = 1 / np.sqrt(moments(start)[1] + 1e-4)[:, None]
 
     def loss(step: Floats) -> tuple[float, Floats]:
         points = start + stride * step.reshape(start.shape)
-        explained, mass, moment = kernels.cell_moments(points, origins, direction)
+        explained, mass, moment = moments(points)
         return -explained / 2, (stride * (mass[:, None] * points - moment)).ravel()
 
     options = {"gtol": 5e-6, "ftol": 1e-13, "maxcor": 20}

@@ -12,7 +12,9 @@ from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import Sample
 from moodcourse.analyses.subtypes.scores import Effect, Lasso
 from moodcourse.analyses.subtypes.terms import Term, indicators, informative, label
+from moodcourse.arrays import Floats
 from moodcourse.errors import Refusal
+from moodcourse.lasso.fits import LassoFit
 from moodcourse.lasso.path import cross_validate, lasso_at
 from moodcourse.lasso.problem import Binomial, Cox, Poisson, Problem
 from moodcourse.progress import tracked
@@ -43,7 +45,7 @@ def fit_lasso(sample: Sample, outcome: str, candidates: Sequence[Candidate], fol
     if not any(converged):
         return replace(empty, note="The lasso converged at no penalty.")
     fit = path.path.fits[int(np.argmin(np.where(converged, path.deviance, np.inf)))]
-    effects = tuple(Effect(terms[column], float(fit.coefficients[column])) for column in fit.selected)
+    effects = _effects(fit, terms)
     note = "" if effects else "No term lowers the cross-validated deviance."
     note = note if converged[path.best] else "The fit at the best penalty did not converge, so another was taken."
     return Lasso(
@@ -64,6 +66,20 @@ def lasso_problem(sample: Sample, outcome: str, candidates: Sequence[Candidate])
     return problem, [terms[column] for column in usable]
 
 
+def refit_lasso(lasso: Lasso, problem: Problem, terms: Sequence[Term], weights: Floats) -> Lasso | None:
+    """With the effects that other weights give at the same penalty; None if that fit fails."""
+    assert lasso.penalty is not None
+    try:
+        fit = lasso_at(replace(problem, weights=weights), lasso.penalty)
+    except Refusal:
+        return None
+    return replace(lasso, effects=_effects(fit, terms)) if fit.converged else None
+
+
+def _effects(fit: LassoFit, terms: Sequence[Term]) -> tuple[Effect, ...]:
+    return tuple(Effect(terms[column], float(fit.coefficients[column])) for column in fit.selected)
+
+
 def resample_lassos(
     sample: Sample, lassos: Sequence[Lasso], candidates: Sequence[Candidate], seed: int, replicates: range
 ) -> pd.DataFrame:
@@ -76,10 +92,7 @@ def resample_lassos(
         problem, terms = lasso_problem(observed, lasso.outcome, candidates)
         for replicate in tracked(replicates, "resample"):
             weights = observed.design.resampled_weights(stream(seed, "subtype resamples", replicate))
-            try:
-                fit = lasso_at(replace(problem, weights=weights), lasso.penalty)
-            except Refusal:
-                continue
-            if fit.converged:
-                rows += [(lasso.outcome, replicate, name) for name in ["", *(label(terms[at]) for at in fit.selected)]]
+            if again := refit_lasso(lasso, problem, terms, weights):
+                names = ["", *(label(effect.conditions) for effect in again.effects)]
+                rows += [(lasso.outcome, replicate, name) for name in names]
     return pd.DataFrame(rows, columns=["outcome", "replicate", "term"])

@@ -1,0 +1,1 @@
+"""Trajectory methods that ran on one data set, set against each other."""

@@ -1,0 +1,99 @@
+"""Each method as a forecaster of one week's score: its chosen form is refitted, then shown new patients' first visits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.refits import refit_widely
+from moodcourse.analyses.pca_model.fit import Spectrum
+from moodcourse.analyses.pca_model.model import Frozen
+from moodcourse.analyses.principal_points.classify import eligible
+from moodcourse.analyses.principal_points.partition import Partition, Points
+from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.data.courses import SAME_TIME, Courses
+from moodcourse.data.dataset import Dataset
+from moodcourse.trajectory.basis import Unidentified
+from moodcourse.trajectory.individual import class_posteriors
+from moodcourse.trajectory.mixed_model import fit_mixed_model
+
+GROUPS, OWN_CURVE = "group curves", "own curve"
+
+
+class Question(NamedTuple):
+    patients: Integers
+    """Rows of the data set's subjects."""
+    known: Courses
+    known_week: float
+    target_week: float
+
+
+Answers = dict[str, Floats]
+
+
+class Forecaster(NamedTuple):
+    patients: Integers
+    """Those whom the analysis can speak for."""
+    last_week: float
+    fit: Callable[[Flags, Sequence[Question]], list[Answers]]
+    """Given which of the data set's patients it may learn from. Raises Unidentified."""
+
+
+def forecaster(method: str, model: str | Path, dataset: Dataset, seed: int) -> Forecaster:
+    if method == "principal_points":
+        return _partition(Partition.load(model), dataset)
+    if method == "growth_mixture":
+        return _mixture(ClassModel.load(model), dataset, seed)
+    return _components(Frozen.load(model), dataset)
+
+
+def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
+    (patients, courses), basis = eligible(partition.population, dataset), partition.population.model.basis
+
+    def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
+        seen = courses.take(np.flatnonzero(training[patients]))
+        model = fit_mixed_model(seen, basis, reml=partition.population.model.reml)
+        if not (model.converged and len(model.spreads)):
+            raise Unidentified("the refit did not converge, or found no spread")
+        points, answers = Points.place(model, model.posterior(seen), partition.k), []
+        for _, known, _, week in questions:
+            posterior, at = model.posterior(known.between(basis.first_week, basis.last_week)), basis(np.array([week]))[0]
+            offsets = {GROUPS: points.probabilities(model, posterior) @ points.offsets, OWN_CURVE: posterior.means @ model.axes.T}
+            answers.append({kind: (model.mean() + offset) @ at for kind, offset in offsets.items()})
+        return answers
+
+    return Forecaster(patients, basis.period_end, fit)
+
+
+def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
+    sample, structure = model.sample(dataset), model.mixture.structure
+    patients = sample.subjects.index.to_numpy()
+
+    def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
+        refit, answers = refit_widely(model.mixture, sample, np.flatnonzero(training[patients]), seed, "forecast"), []
+        for asked, known, _, week in questions:
+            early = replace(sample.take(np.searchsorted(patients, asked)), courses=structure.usable(known))
+            probabilities, at = refit.probabilities(early), structure.fixed(np.array([week]))[0]
+            own = np.column_stack([each.means @ at for each in class_posteriors(refit.mixture, early.courses)])
+            answers.append({GROUPS: probabilities @ refit.mixture.parameters.means @ at, OWN_CURVE: (probabilities * own).sum(axis=1)})
+        return answers
+
+    return Forecaster(patients, structure.period[1], fit)
+
+
+def _components(frozen: Frozen, dataset: Dataset) -> Forecaster:
+    placed = frozen.layout.place(dataset)
+    patients, panel = dataset.positions(placed.keys), placed.panel
+
+    def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
+        model = Spectrum.estimate(panel.take(np.flatnonzero(training[patients]))).fit(frozen.model.components)
+        answers = []
+        for asked, _, known_week, week in questions:
+            early = panel.take(np.searchsorted(patients, asked)).only(panel.weeks <= known_week + SAME_TIME)
+            answers.append({OWN_CURVE: model.given(early).curves().value[:, np.abs(panel.weeks - week).argmin()]})
+        return answers
+
+    return Forecaster(patients, float(panel.weeks[-1]), fit)

@@ -1,0 +1,95 @@
+"""Forecast the last visit from the first ones, with every method on the same held-out patients."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.comparison.forecasters import Answers, Forecaster, Question
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.arrays import Flags, Floats
+from moodcourse.data.dataset import Dataset
+from moodcourse.data.schedule import scheduled_visits
+from moodcourse.evaluation.intervals import Z_95
+from moodcourse.progress import tracked
+from moodcourse.seeds import stream
+from moodcourse.trajectory.basis import Unidentified
+
+FOLDS, KNOWN_WEEKS, FEWEST_PATIENTS = 5, (2.0, 4.0), 20
+REGRESSION = ("", "linear regression")
+COLUMNS = [
+    "known_week", "target_week", "analysis", "forecast", "n", "rmse", "difference", "difference_low",
+    "difference_high", "note",
+]  # fmt: skip
+
+
+def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], seed: int) -> pd.DataFrame:
+    """Each forecast's root mean squared error, and its difference from the regression's with a paired interval."""
+    everyone, scale = Sample.learn(dataset, [], 0), dataset.description.scale
+    target = everyone.last_visit(min(each.last_week for each in forecasters.values()))
+    shared = np.isin(np.arange(len(everyone)), reduce(np.intersect1d, (each.patients for each in forecasters.values())))
+    truth, fold = everyone.scores_at([target])[:, 0], stream(seed, "forecast folds").permutation(len(everyone)) % FOLDS
+    questions, rows = [], []
+    for week in (week for week in KNOWN_WEEKS if week < target):
+        if len((question := _question(everyone, shared & ~np.isnan(truth), week, target)).patients) >= FEWEST_PATIENTS:
+            questions.append(question)
+        else:
+            note = f"not estimable: under {FEWEST_PATIENTS} patients have scores at weeks 0, {week:g} and {target:g}"
+            rows.append({"known_week": week, "target_week": target, "n": len(question.patients), "note": note})
+    forecasts = [{REGRESSION: _regression(everyone, each, truth, fold[each.patients])} for each in questions]
+    for name, forecaster in forecasters.items() if questions else []:
+        try:
+            for found, answers in zip(forecasts, _out_of_fold(forecaster, questions, fold), strict=True):
+                found |= {(name, kind): values for kind, values in answers.items()}
+        except Unidentified as reason:
+            rows.append({"target_week": target, "analysis": name, "note": f"not estimable: in a fold, {reason}"})
+    judged = [
+        {"known_week": question.known_week, "target_week": target} | row
+        for question, found in zip(questions, forecasts, strict=True)
+        for row in _errors({key: np.clip(values, scale.minimum, scale.maximum) for key, values in found.items()}, truth[question.patients])
+    ]
+    return pd.DataFrame(judged + rows, columns=COLUMNS).astype({"n": "Int64"})
+
+
+def _question(everyone: Sample, wanted: Flags, week: float, target: float) -> Question:
+    """A visit that counts as this week's may be a few days after it. No later one is known."""
+    patients = np.flatnonzero(wanted & ~np.isnan(everyone.scores_at([0, week])).any(axis=1))
+    courses, schedule = everyone.courses.take(patients), sorted({0.0, *everyone.schedule, week, target})
+    kept, nominal = scheduled_visits(courses, schedule, everyone.about.window)
+    return Question(patients, courses.keep_visits((nominal <= week) & (kept | (courses.weeks <= week))), week, target)
+
+
+def _out_of_fold(forecaster: Forecaster, questions: Sequence[Question], fold: Any) -> list[Answers]:
+    found: list[Answers] = [{} for _ in questions]
+    for number in tracked(range(FOLDS), "fold"):
+        for question, answers, so_far in zip(questions, forecaster.fit(fold != number, questions), found, strict=True):
+            for kind, values in answers.items():
+                so_far[kind] = np.where(fold[question.patients] == number, values, so_far.get(kind, np.nan))
+    return found
+
+
+def _regression(everyone: Sample, question: Question, truth: Floats, fold: Any) -> Floats:
+    """On the arm and the scores so far. A missed visit in between is read off the line through its neighbours."""
+    weeks = sorted({0.0, question.known_week, *(week for week in everyone.schedule if week < question.known_week)})
+    asked = everyone.take(question.patients)
+    scores = pd.DataFrame(asked.scores_at(weeks), columns=weeks).interpolate(method="index", axis="columns")
+    arms = [np.isin(np.arange(len(asked)), members) for members in asked.arms().values()]
+    design, forecast = np.column_stack([np.ones(len(asked)), scores.fillna(0), *arms]), np.zeros(len(asked))
+    for held_out in (fold == number for number in range(FOLDS)):
+        forecast[held_out] = design[held_out] @ np.linalg.lstsq(design[~held_out], truth[question.patients][~held_out])[0]
+    return forecast
+
+
+def _errors(forecasts: Mapping[tuple[str, str], Floats], truth: Floats) -> Iterator[dict[str, Any]]:
+    answered = ~np.isnan(list(forecasts.values())).any(axis=0)
+    squares = {key: (values - truth)[answered] ** 2 for key, values in forecasts.items()}
+    plain = np.sqrt(squares[REGRESSION].mean())
+    for key, square in squares.items():
+        rmse = np.sqrt(square.mean())
+        row = {"analysis": key[0], "forecast": key[1], "n": len(square), "rmse": rmse, "note": ""}
+        if key != REGRESSION:
+            reach = Z_95 * (square - squares[REGRESSION]).std(ddof=1) / np.sqrt(len(square)) / max(rmse + plain, 1e-12)
+            row |= {"difference": rmse - plain, "difference_low": rmse - plain - reach, "difference_high": rmse - plain + reach}
+        yield row

@@ -1,0 +1,119 @@
+"""How the class shares and the numbers needed to treat move if patients who left did worse than the model expects."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.estimates import number_needed
+from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.naming import NONE
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.data.courses import Courses
+from moodcourse.data.scales import Scale
+from moodcourse.seeds import stream
+from moodcourse.trajectory.basis import PERIOD_SHARE
+from moodcourse.trajectory.individual import class_likelihoods, class_posteriors
+from moodcourse.trajectory.mixture import Mixture
+
+# Draws of each leaver's missed visits: enough for this many in all, within these bounds.
+DRAWS_IN_ALL, FEWEST_DRAWS, MOST_DRAWS = 40_000, 2, 400
+EVERY_ARM, ACTIVE_ARMS = "every arm", "active arms"
+SHARE_COLUMNS = ["worse_in", "shift", "arm", "n", "n_left", "group", "label", "share", "note"]
+NNT_COLUMNS = [
+    "worse_in", "shift", "arm", "control", "group", "label", "difference", "difference_low", "difference_high", "nnt",
+    "note",
+]  # fmt: skip
+
+
+def default_shifts(scale: Scale) -> list[float]:
+    """Four round steps, to about a fifth of the scale."""
+    step = float(f"{(scale.maximum - scale.minimum) / 20:.1g}")
+    return [round(step * multiple, 10) for multiple in range(1, 5)]
+
+
+def dropout_sensitivity(
+    model: ClassModel, sample: Sample, shares: pd.DataFrame, contrasts: pd.DataFrame, shifts: Sequence[float], seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tables of `Estimates.shares`, moved by what each shift does. The classes keep their curves."""
+    if model.mixture.classes == 1:
+        return pd.DataFrame(columns=SHARE_COLUMNS), pd.DataFrame(columns=NNT_COLUMNS)
+    shifts, arms, missed = sorted({0.0, *shifts}), sample.arms(), _missed_weeks(sample, model.last_visit)
+    moves = _moves(model, sample, missed, shifts, stream(seed, "informative drop-out"))
+    responds, share_rows, nnt_rows = np.array(model.kinds) != NONE, [], []
+    for worse_in in [EVERY_ARM, ACTIVE_ARMS] if len(contrasts) else [EVERY_ARM]:
+        for at, shift in enumerate(shifts):
+            about = {"worse_in": worse_in, "shift": shift}
+            move = {arm: moves[arm][at] * (worse_in == EVERY_ARM or arm != sample.about.control) for arm in arms}
+            for row in shares[shares["arm"].isin(arms)].to_dict("records"):
+                share, left = row["share"] + move[row["arm"]][row["group"] - 1], missed.visit_counts[arms[row["arm"]]] > 0
+                counts = {"n": len(left), "n_left": int(left.sum()), "note": "" if left.any() else "nobody left early"}
+                share_rows.append(row | about | counts | {"share": float(np.clip(share, 0, 1))})
+            for row in contrasts.to_dict("records"):
+                members = responds if pd.isna(row["group"]) else np.arange(len(responds)) == row["group"] - 1
+                change = (move[row["arm"]] - move[row["control"]]) @ members
+                moved = {name: float(np.clip(row[name] + change, -1, 1)) for name in row if name.startswith("difference")}
+                note = "no interval: a share is on its boundary" if np.isnan(moved["difference_low"]) else ""
+                nnt_rows.append(row | about | moved | {"nnt": number_needed(moved["difference"]), "note": note})
+    return (
+        pd.DataFrame(share_rows, columns=SHARE_COLUMNS),
+        pd.DataFrame(nnt_rows, columns=NNT_COLUMNS).astype({"group": "Int64"}),
+    )
+
+
+def _missed_weeks(sample: Sample, last_visit: float) -> Courses:
+    """The scheduled weeks after each patient's last visit, as far as their own trial ran. The scores are 0."""
+    courses = sample.courses
+    weeks = np.array([week for week in sample.typical_weeks(last_visit) if week >= courses.weeks.min()])
+    last = courses.weeks[np.cumsum(courses.visit_counts) - 1]
+    reached = pd.Series(np.searchsorted((weeks[1:] + weeks[:-1]) / 2, last, side="right"))
+    by_trial = reached.groupby(sample.subjects["trial"].to_numpy())
+    ran_to = by_trial.transform("quantile", 1 - PERIOD_SHARE, interpolation="higher")
+    visit = np.arange(len(weeks))
+    missed: Flags = (visit > reached.to_numpy()[:, None]) & (visit <= ran_to.to_numpy()[:, None])
+    return Courses(missed.sum(axis=1), weeks[np.nonzero(missed)[1]], np.zeros(missed.sum()))
+
+
+def _moves(
+    model: ClassModel, sample: Sample, missed: Courses, shifts: Sequence[float], rng: np.random.Generator
+) -> dict[str, Floats]:
+    """By arm, then shift and class: the change in share. Every shift has the same draws, so noise cancels."""
+    mixture, leavers, arms = model.mixture, missed.with_at_least(1), sample.arms()
+    if not len(leavers):
+        return dict.fromkeys(arms, np.zeros((len(shifts), mixture.classes)))
+    draws = int(np.clip(DRAWS_IN_ALL // len(leavers), FEWEST_DRAWS, MOST_DRAWS))
+    copies, stayers = np.repeat(leavers, draws), np.flatnonzero(missed.visit_counts == 0)
+    seen, later = sample.courses.take(copies), missed.take(copies)
+    drawn = _draw_scores(mixture, seen, later, model.probabilities(sample)[copies], rng)
+    patient, weight = np.append(stayers, copies), np.append(np.ones(len(stayers)), np.full(len(copies), 1 / draws))
+    of_stayers, found = class_likelihoods(mixture, sample.courses)[stayers], {arm: list[Floats]() for arm in arms}
+    for shift in shifts:
+        rows = (np.append(*pair) for pair in ((seen.patient, later.patient), (seen.weeks, later.weeks), (seen.scores, drawn + shift)))
+        likelihoods = np.vstack([of_stayers, class_likelihoods(mixture, Courses.from_rows(*rows))])
+        for arm, members in arms.items():
+            inside: Flags = np.isin(patient, members)
+            found[arm].append(_best_shares(likelihoods[inside], weight[inside]))
+    return {arm: np.array(by_shift) - by_shift[0] for arm, by_shift in found.items()}
+
+
+def _draw_scores(mixture: Mixture, seen: Courses, later: Courses, probabilities: Floats, rng: np.random.Generator) -> Floats:
+    """A class, then a curve, then the scores at the later visits."""
+    member: Integers = (rng.random((len(seen), 1)) > probabilities.cumsum(axis=1)[:, :-1]).sum(axis=1)
+    coefficients = rng.standard_normal((len(seen), mixture.parameters.means.shape[1]))
+    for at, (means, roots, pattern) in enumerate(class_posteriors(mixture, seen)):
+        own = member == at
+        coefficients[own] = means[own] + np.einsum("iab,ib->ia", roots[pattern[own]], coefficients[own])
+    structure = mixture.structure
+    expected = (structure.fixed(later.weeks) * coefficients[later.patient]).sum(axis=1)
+    return rng.normal(expected, np.sqrt(mixture.parameters.residuals[structure.residual_group(later.weeks)]))
+
+
+def _best_shares(likelihoods: Floats, weight: Floats) -> Floats:
+    """The maximum-likelihood shares of given classes, by EM."""
+    shares = np.full(likelihoods.shape[1], 1 / likelihoods.shape[1])
+    for _ in range(2000):
+        before, shares = shares, shares * ((weight / (likelihoods @ shares)) @ likelihoods) / weight.sum()
+        if np.abs(shares - before).max() < 1e-8:
+            break
+    return shares

@@ -1,0 +1,55 @@
+"""The classes and the latent classes as groupings that can be found again."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.fits import Fit, choose_fit
+from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.naming import kinds_of, labels_of
+from moodcourse.analyses.growth_mixture.refits import refit_widely
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.arrays import Floats
+from moodcourse.data.dataset import Dataset
+from moodcourse.evaluation.resampling import bootstrap_counts, counted
+from moodcourse.evaluation.stability import Found, Grouping
+from moodcourse.trajectory.basis import Unidentified
+from moodcourse.trajectory.mixture import Mixture
+
+
+def class_groupings(
+    model: ClassModel, latent_fits: Sequence[Fit], training: Dataset, settings: Mapping[str, Any]
+) -> list[Grouping]:
+    """Those with more than one class."""
+    sample, seed = model.sample(training), settings["seed"]
+    groupings = [mixture_grouping("classes", model.mixture, model.labels, sample, seed)]
+    latent = choose_fit(
+        latent_fits, settings["latent_classes"], settings["min_class_share"], settings["chosen_latent_classes"]
+    )
+    if latent:
+        labels = labels_of(kinds_of(latent.fitted, settings["fast_week"]))
+        on_schedule = sample.seen_at(latent.fitted.structure.usable(sample.courses))
+        groupings.append(mixture_grouping("latent classes", latent.fitted, labels, on_schedule, seed))
+    return [grouping for grouping in groupings if len(grouping.labels) > 1]
+
+
+def mixture_grouping(name: str, mixture: Mixture, labels: Sequence[str], sample: Sample, seed: int) -> Grouping:
+    weeks = mixture.structure.grid()
+
+    def refit(counts: Floats, purpose: str) -> Found | str:
+        try:
+            again = refit_widely(mixture, sample, counted(counts), seed, f"{name} {purpose}")
+        except Unidentified as reason:
+            return str(reason)
+        return Found(again.probabilities(sample).argmax(axis=1), again.mixture.curves(weeks))
+
+    return Grouping(
+        name,
+        labels,
+        Found(mixture.probabilities(sample.courses, sample.columns).argmax(axis=1), mixture.curves(weeks)),
+        pd.Series(weeks, name="week"),
+        sample.subjects["trial"],
+        lambda replicate: bootstrap_counts(len(sample), seed, "class stability", replicate),
+        refit,
+    )

@@ -1,0 +1,1 @@
+"""How often our tests and intervals are wrong, in simulations with a known truth."""

@@ -1,0 +1,29 @@
+"""Run every scenario of the study."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import pandas as pd
+
+from moodcourse.analyses.validation_study import mixtures, outcomes
+from moodcourse.analyses.validation_study.scenarios import POWER_AT, SINGLE_POPULATIONS
+from moodcourse.progress import tracked
+
+CHECKS: dict[str, Callable[[int, int], Mapping[str, float]]] = {
+    **{" ".join(each): partial(mixtures.single_population, *each) for each in SINGLE_POPULATIONS},
+    **{f"three classes {patients}": partial(mixtures.three_classes, patients) for patients in POWER_AT},
+    "likelihood ratio": mixtures.likelihood_ratio,
+    "relapse": outcomes.relapse,
+    "prediction": outcomes.prediction,
+}
+
+
+def run_checks(seed: int, replicates: range) -> pd.DataFrame:
+    """A row for each scenario, data set and verdict, with 1 for yes."""
+    rows = [
+        (scenario, replicate, verdict, float(value))
+        for replicate in tracked(replicates, "data set")
+        for scenario in tracked(CHECKS, "scenario")
+        for verdict, value in CHECKS[scenario](seed, replicate).items()
+    ]
+    return pd.DataFrame(rows, columns=["scenario", "replicate", "verdict", "value"])

@@ -1,0 +1,59 @@
+"""One simulated trial through the growth mixture. Each function says which of its verdicts came out yes."""
+
+from itertools import product
+
+from moodcourse.analyses.growth_mixture.continuum import LEVEL, look_for_valleys
+from moodcourse.analyses.growth_mixture.estimates import Estimates
+from moodcourse.analyses.growth_mixture.fits import Family, Fit, choose_fit, fit_family, require_fit
+from moodcourse.analyses.growth_mixture.likelihood_ratio import statistics, summarise
+from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.seeds import stream
+from moodcourse.simulation.escitalopram import PATIENTS, SHARES
+from moodcourse.simulation.single_populations import THREE_CLASSES, simulate_population
+from moodcourse.trajectory.basis import BasisSpec
+
+_BASES: list[BasisSpec] = [{"piecewise": [2, 4]}, "quadratic"]
+# The default families. The first is the three-class cohort's own, and single populations take them in turn.
+FAMILIES = [Family(basis, covariance, "baseline") for basis, covariance in product(_BASES, ["shared", "class"])]
+STARTS, MIN_CLASS_SHARE = 4, 0.02
+# With 19, a p-value of 0.05 is within reach, and it means that no draw was as large as the data's statistic.
+LIKELIHOOD_RATIO_DRAWS = 19
+
+
+def single_population(population: str, dropout: str, seed: int, replicate: int) -> dict[str, bool]:
+    """The continuum test runs also where BIC finds one class, and then on two."""
+    sample = _sample(population, dropout, PATIENTS, seed, replicate)
+    fits = list(fit_family(sample, FAMILIES[replicate % len(FAMILIES)], 3, STARTS, seed))
+    chosen = require_fit(fits, [1, 2, 3], MIN_CLASS_SHARE)
+    tested = chosen if chosen.classes > 1 else fits[1]
+    return {"classes by BIC": chosen.classes > 1, "valley": _finds_valley(tested, sample, seed + replicate)}
+
+
+def three_classes(patients: int, seed: int, replicate: int) -> dict[str, bool]:
+    sample = _sample(THREE_CLASSES, "ill", patients, seed, replicate)
+    fits = list(fit_family(sample, FAMILIES[0], 4, STARTS, seed))
+    chosen = require_fit(fits, [1, 2, 3, 4], MIN_CLASS_SHARE)
+    verdicts = {"classes by BIC": chosen.classes > 1, "valley": _finds_valley(chosen, sample, seed + replicate)}
+    if patients == PATIENTS and (three := choose_fit(fits, [3], 0, fixed=3)):
+        shares = Estimates(ClassModel.of(three, sample), sample).shares()[0]
+        for row in shares[shares["arm"] != ""].itertuples():
+            truth = SHARES["Placebo" if row.arm == "Placebo" else "Escitalopram"][row.group - 1]
+            verdicts[f"share of class {row.group} on {row.arm.lower()}"] = row.share_low <= truth <= row.share_high
+    return verdicts
+
+
+def likelihood_ratio(seed: int, replicate: int) -> dict[str, bool]:
+    sample = _sample("normal", "ill", PATIENTS, seed, replicate)
+    null = list(fit_family(sample, FAMILIES[0], 1))
+    drawn = statistics(null, "shared", sample, seed + replicate, range(LIKELIHOOD_RATIO_DRAWS))
+    return {"likelihood ratio": summarise(drawn)["p_value"].iloc[0] <= LEVEL}
+
+
+def _sample(population: str, dropout: str, patients: int, seed: int, replicate: int) -> Sample:
+    rng = stream(seed, f"{population} {dropout} {patients}", replicate)
+    return Sample.learn(simulate_population(population, dropout, patients, rng), None, 1)
+
+
+def _finds_valley(fit: Fit, sample: Sample, seed: int) -> bool:
+    return look_for_valleys(ClassModel.of(fit, sample), sample, seed).overall["p_value"].iloc[0] <= LEVEL

@@ -1,0 +1,104 @@
+"""Simulated trials that hold no classes, on the schedule of the three-class cohort, and that cohort beside them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.arrays import Flags, Floats
+from moodcourse.data.dataset import Dataset, Description
+from moodcourse.data.scales import CUSTOM, SCALES, Scale
+from moodcourse.simulation.escitalopram import NODE_CORRELATION, NODES, RESIDUAL_SD, WEEKS, attendance, simulate_courses
+
+Draw = np.random.Generator
+_BETWEEN_NODES = np.array([np.interp(WEEKS, NODES, node) for node in np.eye(len(NODES))])
+_ROOT = np.linalg.cholesky(NODE_CORRELATION).T
+_MEANS, _SD = np.array([32, 29, 27, 25]), np.array([4, 5.5, 6.5, 7])
+# How much of a patient's final improvement shows at each node.
+_ONSET = np.array([0, 0.5, 0.75, 1])
+THREE_CLASSES = "three_classes"
+
+
+def _deviations(n: int, rng: Draw, sd: Floats = _SD) -> Floats:
+    return rng.standard_normal((n, len(NODES))) @ _ROOT * sd
+
+
+def _normal(n: int, half: Flags, rng: Draw) -> Floats:
+    return (_MEANS + _deviations(n, rng)) @ _BETWEEN_NODES
+
+
+def _skewed(n: int, half: Flags, rng: Draw) -> Floats:
+    remaining = np.outer(rng.gamma(2, 6, n), _ONSET)
+    return ([30, 17, 10, 5] + remaining + _deviations(n, rng, _SD / 3)) @ _BETWEEN_NODES
+
+
+def _heavy_tailed(n: int, half: Flags, rng: Draw) -> Floats:
+    return (_MEANS + 0.6 * _deviations(n, rng) / np.sqrt(rng.chisquare(3, (n, 1)) / 3)) @ _BETWEEN_NODES
+
+
+def _floor(n: int, half: Flags, rng: Draw) -> Floats:
+    return ([30, 17, 11, 6] + _deviations(n, rng, np.array([4, 8, 10, 12]))) @ _BETWEEN_NODES
+
+
+def _weibull(n: int, half: Flags, rng: Draw) -> Floats:
+    start, time, shape = rng.normal(30, 4, (n, 1)), rng.lognormal(np.log(7), 0.8, (n, 1)), rng.lognormal(0, 0.3, (n, 1))
+    return start * np.exp(-((WEEKS / time) ** shape))
+
+
+def _flat(n: int, half: Flags, rng: Draw) -> Floats:
+    """As near to a valley as one mode can come."""
+    return (30 + np.outer(rng.uniform(-22, 22, n), _ONSET) + _deviations(n, rng, _SD / 3)) @ _BETWEEN_NODES
+
+
+def _shelf(n: int, half: Flags, rng: Draw) -> Floats:
+    """Flat with a peak at one end, so that one side of the test always rejects and the other decides alone."""
+    change = np.where(rng.random(n) < 0.4, -22, rng.uniform(-22, 22, n))
+    return (30 + np.outer(change, _ONSET) + _deviations(n, rng, _SD / 3)) @ _BETWEEN_NODES
+
+
+def _pulled_apart(n: int, half: Flags, rng: Draw) -> Floats:
+    return ([32, 31, 30, 30] - np.outer(half, 18 * _ONSET) + _deviations(n, rng, 0.6 * _SD)) @ _BETWEEN_NODES
+
+
+POPULATIONS: dict[str, Callable[[int, Flags, Draw], Floats]] = {
+    "normal": _normal,
+    "skewed": _skewed,
+    "heavy_tailed": _heavy_tailed,
+    "floor": _floor,
+    "weibull": _weibull,
+    "two_arms": _pulled_apart,
+    "two_trials": _pulled_apart,
+    "seven_points": _skewed,
+    "flat": _flat,
+    "shelf": _shelf,
+}
+
+
+def simulate_population(population: str, dropout: str, n: int, rng: Draw) -> Dataset:
+    """`dropout` is none; ill, as in the three-class cohort; or middle, where those in mid-range at week 4 leave."""
+    scale, trial = SCALES["madrs"], np.zeros(n, dtype=bool)
+    if population == THREE_CLASSES:
+        on_drug, _, scores, seen = simulate_courses(n, rng)
+        return _dataset(scale, on_drug, trial, scores, seen)
+    on_drug = rng.permutation(n) % 2 == 1
+    if population == "two_trials":
+        trial = rng.permutation(n) % 2 == 1
+    scores = rng.normal(POPULATIONS[population](n, trial if trial.any() else on_drug, rng), RESIDUAL_SD)
+    if population == "seven_points":
+        scale, scores = Scale(CUSTOM, 1, 7, 2), 1 + scores / 8
+    scores = np.clip(np.round(scores), scale.minimum, scale.maximum)
+    seen = attendance(scores, rng) if dropout == "ill" else np.ones(scores.shape, dtype=bool)
+    if dropout == "middle":
+        rank = scores[:, WEEKS == 4] + rng.random((n, 1))
+        seen &= (WEEKS <= 4) | (rank < np.quantile(rank, 0.3)) | (rank > np.quantile(rank, 0.7))
+    return _dataset(scale, on_drug, trial, scores, seen)
+
+
+def _dataset(scale: Scale, on_drug: Flags, trial: Flags, scores: Floats, seen: Flags) -> Dataset:
+    ids = [f"SIM-{number:07d}" for number in range(len(scores))]
+    subjects = pd.DataFrame({"trial": np.where(trial, "B", "A"), "subject": ids, "arm": np.where(on_drug, "Drug", "Placebo")})
+    order = np.argsort(trial, kind="stable")
+    subjects, scores, seen = subjects.iloc[order].reset_index(drop=True), scores[order], seen[order]
+    patient, visit = np.nonzero(seen)
+    visits = subjects.loc[patient, ["trial", "subject"]].assign(week=WEEKS[visit].astype(float), score=scores[seen])
+    return Dataset(Description("simulated", scale, "Placebo", simulated=True), visits.reset_index(drop=True), subjects)

@@ -1,0 +1,32 @@
+# The validation study: the target `validation`, which no other target needs.
+
+VALIDATION_BATCHES = batches(PROJECT.validation_study.datasets, per_job=5)
+
+
+rule simulate_checks:
+    output:
+        "results/validation/work/{first,[0-9]+}-{last,[0-9]+}.parquet",
+    log:
+        "logs/simulate_checks/{first}-{last}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("simulate_checks", lambda wildcards: {"seed": PROJECT.seed}),
+    script:
+        "../../scripts/simulate_checks.py"
+
+
+rule summarise_checks:
+    input:
+        expand("results/validation/work/{batch}.parquet", batch=VALIDATION_BATCHES),
+    output:
+        table="results/validation/rates.csv",
+        page="results/validation/validation.md",
+    log:
+        "logs/summarise_checks.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("summarise_checks"),
+    script:
+        "../../scripts/summarise_checks.py"
