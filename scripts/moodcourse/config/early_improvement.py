@@ -89,7 +89,7 @@ class EarlyImprovementConfig(AnalysisConfig):
     def _consistent(self) -> Self:
         if min(self.outcome_weeks) <= self.early_week:
             raise ValueError(f"every week in outcome_weeks must be later than early_week, {self.early_week:g}.")
-        if "min_age" in self.model_fields_set and not self.age:
+        if self.min_age != type(self).model_fields["min_age"].default and not self.age:
             raise ValueError("min_age needs the covariate that holds age. Name it with the key age.")
         groups: dict[str, str] = {}
         for group, arms in self.treatment_groups.items():

@@ -58,9 +58,9 @@ class FileConfig(Section):
 
     @field_validator("encoding")
     @classmethod
-    def _known_encoding(cls, encoding: str) -> str:
+    def _known_encoding(cls, encoding: str | None) -> str | None:
         try:
-            "".encode(encoding)
+            "".encode(encoding or "utf-8")
         except LookupError:
             raise ValueError(f"unknown encoding '{encoding}'. Try cp1252 or utf-16.") from None
         return encoding

@@ -20,6 +20,8 @@ class Section(BaseModel):
         coerce_numbers_to_str=True,
         str_strip_whitespace=True,
         use_attribute_docstrings=True,
+        # So that a default and the same value written out are one setting, and not 2 and 2.0.
+        validate_default=True,
     )
 
     @model_validator(mode="before")
