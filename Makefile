@@ -4,16 +4,16 @@ VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: run test test-conda lint format reference benchmark venv
+.PHONY: run test test-slow lint format reference pins benchmark venv
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadfile -m "not conda" $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow" $(ARGS)
 
-test-conda: $(READY)
-	$(BIN)/pytest -m conda
+test-slow: $(READY)
+	$(BIN)/pytest -m slow $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -29,6 +29,9 @@ format: $(READY)
 
 reference: $(READY)
 	PYTHONPATH=scripts $(BIN)/python -m moodcourse.config.reference
+
+pins: $(READY)
+	$(BIN)/python envs/refresh.py $(ARGS)
 
 benchmark: $(READY)
 	PYTHONPATH=scripts $(BIN)/python -m benchmarks $(ARGS)

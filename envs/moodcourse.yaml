@@ -1,3 +1,4 @@
+# Written by `make pins`.
 channels:
   - conda-forge
 dependencies:
@@ -11,7 +12,9 @@ dependencies:
   - pydantic=2.14.1
   - pyreadstat=1.2.7
   - python-calamine=0.6.1
+  - python-docx=1.2.0
   - pyyaml=6.0.3
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - statsmodels=0.15.0
+  - xlsxwriter=3.2.9

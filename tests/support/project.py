@@ -14,6 +14,13 @@ import yaml
 from moodcourse.reporting.tables import read_table
 from support.data import ROOT
 
+RULES = {
+    name: body
+    for file in sorted((ROOT / "workflow/rules").glob("*.smk"))
+    for name, body in re.findall(r"^(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", file.read_text(), re.MULTILINE)
+
+}
+
 
 @dataclass
 class Project:
@@ -22,12 +29,15 @@ class Project:
     source: Path = ROOT
     python: str = sys.executable
 
-    def call(self, *arguments, config=None, cores=2):
+    def command(self, *arguments, config=None, cores=2):
         self.folder.mkdir(parents=True, exist_ok=True)
         file = self.folder / "my config.yaml"
         file.write_text(yaml.safe_dump(config or self.config, sort_keys=False))
         command = [self.python, "-m", "snakemake", *arguments, "--snakefile", self.source / "Snakefile"]
-        command += ["--cores", str(cores), "--scheduler", "greedy", "--configfile", file]
+        return [*command, "--cores", str(cores), "--configfile", file]
+
+    def call(self, *arguments, **options):
+        command = self.command(*arguments, **options)
         # A copy of the source must win over a checkout that was installed with `pip install -e`.
         environment = os.environ | ({} if self.source == ROOT else {"PYTHONPATH": str(self.source / "scripts")})
         return subprocess.run(
@@ -42,8 +52,8 @@ class Project:
     def pending(self, *targets, changes=None):
         """The rules that would run if the config had these changes, given by dotted key."""
         output = self.run(*targets, "--dry-run", config=changed(self.config, changes or {}))
-        named_targets = {"all", "data", "models", "tables", "figures", "report"}
-        return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) - named_targets
+        # The record of the run is renewed after any change.
+        return rules_in(output) - {"record_provenance"}
 
     def table(self, analysis, name, folder="tables"):
         return read_table(self.folder / f"results/analyses/{analysis}/{folder}/{name}.csv")
@@ -51,6 +61,11 @@ class Project:
     @property
     def report(self):
         return (self.folder / "results/report.html").read_text("utf-8")
+
+
+def rules_in(output):
+    """The rules whose jobs Snakemake's output lists, without those that only name a target."""
+    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) & set(RULES)
 
 
 def changed(config, changes):
@@ -68,5 +83,6 @@ def copy_of_source(folder):
     """A workflow whose code a test may edit. Compiled kernels come along, since times are kept."""
     for part in ("workflow", "scripts", "envs", "config"):
         shutil.copytree(ROOT / part, folder / part)
-    shutil.copy(ROOT / "Snakefile", folder)
+    for file in ("Snakefile", "profiles"):
+        shutil.copy(ROOT / file, folder, follow_symlinks=False)
     return folder

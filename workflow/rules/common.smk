@@ -1,45 +1,42 @@
 # Load and check the config, and say how a rule finds its files and settings.
 
-import os
 import re
-import sys
-import time
-from pathlib import Path
-
-STARTED = time.time()
-ROOT = Path(workflow.current_basedir).resolve().parents[1]
-SCRIPTS = ROOT / "scripts"
-sys.path.insert(0, str(SCRIPTS))
+from functools import cache
 
 from moodcourse.config.project import load_config
 from moodcourse.config.text import read_config
 from moodcourse.errors import Refusal
-from moodcourse.jobs.digest import code_digest, refuse_stale_installation
-from moodcourse.jobs.logs import STOPPED, reasons_for_failure
+from moodcourse.jobs.digest import checksum, code_digest, refuse_stale_installation
+from moodcourse.jobs.logs import STOPPED
 from moodcourse.jobs.settings import batches, plain
-
-# `configfile` merges, so the demonstration is loaded only when the user has no config of their own.
-if not workflow.config_settings.configfiles and "datasets" not in config:
-
-    configfile: next(path for path in ("config/config.yaml", str(ROOT / "config/config.yaml")) if Path(path).exists())
-
+from moodcourse.jobs.software import software_digest
 
 try:
     refuse_stale_installation(sys.path[1:])
+    if workflow.modifier.path_modifier.prefix or workflow.modifier.path_modifier.modifies_prefixes:
+        raise Refusal("As a module it writes to results/ and logs/ only. Remove `prefix` or `replace_prefix`.")
+    # `configfile` merges, so the demonstration is loaded only when the user has no config of their own.
+    if not workflow.config_settings.configfiles and "datasets" not in config:
+        found = next(path for path in (Path("config/config.yaml"), ROOT / "config/config.yaml") if path.exists())
+        read_config(found)
+
+        configfile: str(found)
+
     for path in workflow.configfiles:
         read_config(path)
     PROJECT = load_config(config)
 except Refusal as refusal:
     raise WorkflowError(f"{STOPPED}{refusal}") from None
 
-# A conda with no channel configured would reject the pins, and Snakemake would then solve the environment afresh.
-os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
 ENVIRONMENT = "../../envs/moodcourse.yaml"
 DATASET = "results/datasets/{dataset}"
 ANALYSIS = "results/analyses/{analysis}"
 DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "dataset.json")
 SURVEY_FILES = ("subjects.parquet", "survey.json")
 FIGURE_FORMATS = PROJECT.figures.suffixes
+# Snakemake follows changes to a conda environment by itself, but not to the packages that pip installed.
+USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
+SOFTWARE = "conda" if USES_CONDA else software_digest(ROOT / "envs/moodcourse.yaml")
 
 # Each rule file adds its results to the named targets.
 TARGETS = {"data": [], "models": [], "tables": [], "figures": [], "report": []}
@@ -51,8 +48,9 @@ def one_of(names):
 
 
 def settings(script, values=lambda wildcards: {}):
-    """A rule's only param: the settings that it uses, and the digest of the code that it runs."""
-    return lambda wildcards: plain(values(wildcards) | {"code": code_digest(SCRIPTS / f"{script}.py")})
+    """A rule's only param: the settings that it uses, and digests of the code that it runs."""
+    path = SCRIPTS / f"{script}.py"
+    return lambda wildcards: plain(values(wildcards) | {"code": f"{code_digest(path)}-{SOFTWARE}"})
 
 
 def analysis_of(wildcards):
@@ -74,10 +72,25 @@ def all_settings(wildcards):
     return dict(analysis) | {"all_datasets": analysis.all_datasets, "cohorts": cohorts, "seed": PROJECT.seed}
 
 
+def users_files(name):
+    files = {} if name in PROJECT.cohorts else PROJECT.described[name].files
+    return [path for file in files.values() for path in file.paths]
+
+
 def source_files(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
         return f"results/datasets/{wildcards.dataset}/simulated"
-    return [path for file in PROJECT.described[wildcards.dataset].files.values() for path in file.paths]
+    return [*users_files(wildcards.dataset), RECORDS_BEGIN]
+
+
+@cache
+def source_checksums(name):
+    return {path: checksum(path) for path in users_files(name)}
+
+
+def source_settings(wildcards):
+    """With checksums, since a file that is replaced by an older one looks unchanged to Snakemake."""
+    return {"dataset": PROJECT.described[wildcards.dataset], "checksums": source_checksums(wildcards.dataset)}
 
 
 def files_of(datasets):

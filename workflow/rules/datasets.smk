@@ -42,7 +42,7 @@ rule harmonise_dataset:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("harmonise_dataset", lambda wildcards: {"dataset": PROJECT.sources[wildcards.dataset]}),
+        settings=settings("harmonise_dataset", source_settings),
     script:
         "../../scripts/harmonise_dataset.py"
 

@@ -17,7 +17,7 @@ rule harmonise_survey:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("harmonise_survey", lambda wildcards: {"dataset": PROJECT.surveys[wildcards.dataset]}),
+        settings=settings("harmonise_survey", source_settings),
     script:
         "../../scripts/harmonise_survey.py"
 

@@ -4,19 +4,23 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from moodcourse.cli import init, predict
+from moodcourse.cli import init, predict, run
 from moodcourse.errors import Refusal
 from moodcourse.jobs.logs import STOPPED
 
-COMMANDS = {"init": init, "predict": predict}
+COMMANDS = {"init": init, "run": run, "predict": predict}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="moodcourse", description="Courses of depression, from patient-level data.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, module in COMMANDS.items():
-        module.add_arguments(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
-    options = parser.parse_args(arguments)
+        # Without abbreviations, none of Snakemake's options is taken for one of `run`'s.
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.add_arguments(command)
+    options, options.passed_on = parser.parse_known_args(arguments)
+    if options.passed_on and options.command != "run":
+        parser.error(f"unrecognized arguments: {' '.join(options.passed_on)}")
     try:
         COMMANDS[options.command].run(options)
     except Refusal as refusal:

@@ -1,1 +1,1 @@
-"""What a workflow needs to run library code as jobs: code digests and logs."""
+"""What a workflow needs to run library code as jobs: digests, logs, resources and records."""

@@ -1,7 +1,7 @@
 """A digest of a script and of all the library code it reaches, so that an edit reruns just what uses it."""
 
-import ast
 import hashlib
+import re
 from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -9,12 +9,15 @@ from pathlib import Path
 from moodcourse.errors import Refusal
 
 PACKAGE = Path(__file__).resolve().parents[1]
+# Parsing every module would take a fifth of a run that has nothing to do. A test holds this to what the parser finds.
+_IMPORT = re.compile(r"(?:from|import) moodcourse\.?([\w.]*)(?: import (\([^)]*\)|.*))?")
 
 
-def code_digest(script: Path) -> str:
-    reached, pending = {script}, [script]
+@cache
+def code_digest(*scripts: Path) -> str:
+    reached, pending = set(scripts), list(scripts)
     while pending:
-        new = _used_by(pending.pop()) - reached
+        new = used_by(pending.pop()) - reached
         reached |= new
         pending += new
     return _digest(reached)
@@ -25,33 +28,48 @@ def refuse_stale_installation(search_path: list[str]) -> None:
     installed = PathFinder.find_spec(PACKAGE.name, search_path)
     if installed and installed.origin:
         other = Path(installed.origin).resolve().parent
-        if other != PACKAGE and _digest(set(other.rglob("*.py"))) != _digest(set(PACKAGE.rglob("*.py"))):
+        if other != PACKAGE and _digest(set(_modules(other).values())) != _digest(set(_modules(PACKAGE).values())):
             raise Refusal(
                 f"The moodcourse installed in {other} differs from this workflow's. "
                 "Remove it with `pip uninstall moodcourse`, or link this one with `pip install -e .`."
             )
 
 
-def _digest(files: set[Path]) -> str:
-    contents = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
-    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
+def checksum(file: str | Path) -> str:
+    """What `sha256sum` prints."""
+    with Path(file).open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+_code_checksum = cache(checksum)
 
 
 @cache
-def _used_by(file: Path) -> set[Path]:
+def used_by(file: Path) -> set[Path]:
     """The library modules that a file imports, and the data files beside it that it names."""
     if file.suffix != ".py":
         return set()
-    modules, used = [], set()
-    beside = {path.name: path for path in file.parent.glob("*.*") if path.suffix != ".py"}
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Constant) and node.value in beside:
-            used.add(beside[str(node.value)])
-    for package, *parts in (module.split(".") for module in modules):
-        if package == PACKAGE.name and parts and (path := PACKAGE.joinpath(*parts).with_suffix(".py")).is_file():
-            used.add(path)
-    return used
+    text = file.read_text("utf-8")
+    imported = {
+        f"{module}.{name}".strip(".")
+        for module, names in _IMPORT.findall(text)
+        for name in ("", *re.findall(r"\w+", names))
+    }
+    named = {path for path in _data_files(file.parent) if f'"{path.name}"' in text}
+    return named | {path for name, path in _modules(PACKAGE).items() if name in imported}
+
+
+@cache
+def _modules(package: Path) -> dict[str, Path]:
+    named = {".".join(path.relative_to(package).with_suffix("").parts): path for path in package.rglob("*.py")}
+    # A wheel keeps the workflow's scripts in there.
+    return {name: path for name, path in named.items() if not name.startswith("bundle.")}
+
+
+@cache
+def _data_files(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*.*") if path.suffix != ".py"]
+
+
+def _digest(files: set[Path]) -> str:
+    return hashlib.sha256("".join(sorted(map(_code_checksum, files))).encode()).hexdigest()[:16]

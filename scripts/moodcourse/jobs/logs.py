@@ -1,19 +1,27 @@
 """Send a job's output to its log, and bring the reason for a failure back to the terminal."""
 
+import faulthandler
+import gc
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from moodcourse.errors import Refusal
+from moodcourse.errors import Refusal, first_few
 
 STOPPED = "moodcourse stopped: "
+_STARTED, _FINISHED = "moodcourse job started\n", "moodcourse job finished"
 
 
 @contextmanager
 def logged(log: str) -> Iterator[None]:
+    # The imports are done. Leaving their objects out of every later collection saves a tenth of a second.
+    gc.freeze()
     with Path(log).open("w", encoding="utf-8", buffering=1) as file, redirect_stdout(file), redirect_stderr(file):
+        file.write(_STARTED)
+        faulthandler.enable(file)
         try:
             yield
         except Refusal as refusal:
@@ -21,11 +29,25 @@ def logged(log: str) -> Iterator[None]:
             sys.exit(1)
         except Exception as error:
             traceback.print_exc()
-            print(f"{STOPPED}an unexpected {type(error).__name__}: {error}. The details are in {log}.")
+            print(f"{STOPPED}an unexpected {type(error).__name__}: {error}.")
             sys.exit(1)
+        finally:
+            faulthandler.disable()
+        print(f"{_FINISHED} after {time.process_time():.1f} s of CPU time")
 
 
 def reasons_for_failure(folder: str, since: float) -> list[str]:
-    """What the jobs that failed after this time gave as their reason, each said once."""
-    logs = [log.read_text("utf-8") for log in sorted(Path(folder).rglob("*.log")) if log.stat().st_mtime >= since]
-    return list(dict.fromkeys(text[text.index(STOPPED) :].strip() for text in logs if STOPPED in text))
+    """Why the jobs that started after this time failed. Each reason is given once, with the logs that hold it."""
+    logs: dict[str, list[Path]] = {}
+    for log in sorted(Path(folder).rglob("*.log")):
+        if log.stat().st_mtime >= since and (reason := _reason(log.read_text("utf-8", "replace"))):
+            logs.setdefault(reason, []).append(log)
+    return [f"{reason}\nSee {first_few(paths, 3)}" for reason, paths in logs.items()]
+
+
+def _reason(text: str) -> str | None:
+    if not text.startswith(_STARTED) or _FINISHED in text:
+        return None
+    if STOPPED in text:
+        return text[text.index(STOPPED) :].strip()
+    return f"{STOPPED}a job was killed or crashed. The usual causes are too little memory and a time limit."

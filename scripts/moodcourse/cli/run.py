@@ -1,0 +1,41 @@
+"""Run the workflow. Any other argument goes to Snakemake, like --cores 2 --configfile trial.yaml."""
+
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from moodcourse.errors import Refusal
+from moodcourse.jobs.digest import PACKAGE
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [TARGET ...] [--resume] [SNAKEMAKE'S OPTIONS]"
+    parser.add_argument("--resume", action="store_true", help="lift the lock that a killed run left, and go on")
+
+
+def run(options: Namespace) -> None:
+    _check_configs(options.passed_on)
+    bundled = PACKAGE / "bundle"
+    snakefile = (bundled if bundled.exists() else PACKAGE.parents[1]) / "workflow/Snakefile"
+    # -P keeps the user's own Python files from being imported in place of a package.
+    command = [sys.executable, "-P", "-m", "snakemake", *options.passed_on]
+    # Ours go last, since an option that takes a list would swallow a target that follows it.
+    end = command.index("--") if "--" in command else len(command)
+    command[end:end] = ["--snakefile", str(snakefile)]
+    if options.resume and (status := subprocess.run([*command[:end], "--unlock", *command[end:]]).returncode):
+        sys.exit(status)
+    os.execv(sys.executable, command)
+
+
+def _check_configs(arguments: list[str]) -> None:
+    """Snakemake reads these before the workflow can, and answers a fault with a traceback."""
+    from moodcourse.config.text import read_config
+
+    parser = ArgumentParser(prog="moodcourse run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", default=[])
+    for position, path in enumerate(parser.parse_known_args(arguments)[0].configfile):
+        if position and Path(path).suffix not in (".yaml", ".yml", ".json") and not Path(path).is_file():
+            raise Refusal(f"There is no config file '{path}'. If it is a target, put it before --configfile.")
+        read_config(path)

@@ -1,0 +1,26 @@
+"""The versions of what jobs run on."""
+
+import hashlib
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import yaml
+
+
+def package_versions(environment: Path) -> dict[str, str | None]:
+    """What this Python has installed of the packages that a conda environment file names."""
+    pinned = yaml.safe_load(environment.read_text("utf-8"))["dependencies"]
+    names = [entry.split("=")[0].removesuffix("-base") for entry in pinned]
+    return {name: _version(name) for name in names if name != "python"}
+
+
+def software_digest(environment: Path) -> str:
+    return hashlib.sha256(repr((sys.version_info[:2], package_versions(environment))).encode()).hexdigest()[:16]
+
+
+def _version(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,47 @@
+# Find the library, and set up what jobs inherit.
+
+import os
+import shlex
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+STARTED = time.time()
+
+
+def local_copy(hosted):
+    """Of a module at `github()` or `gitlab()`, Snakemake fetches single files. The library comes from its clone."""
+    repository = hosted.hosted_repo.repo
+    folder = Path(".snakemake/moodcourse", repository.commit(hosted.ref).hexsha).resolve()
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as staging:
+            repository.git.archive(folder.name, "scripts", "envs", "config", output=f"{staging}/source.zip")
+            zipfile.ZipFile(f"{staging}/source.zip").extractall(f"{staging}/source")
+            Path(staging, "source").rename(folder)
+    return folder
+
+
+HERE = workflow.current_basedir
+ROOT = local_copy(HERE) if hasattr(HERE, "hosted_repo") else Path(HERE).resolve().parents[1]
+SCRIPTS = ROOT / "scripts"
+sys.path.insert(0, str(SCRIPTS))
+
+# Snakemake puts Python's path into shell commands without quotes.
+if shlex.quote(sys.executable) != sys.executable:
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    sys.executable = Path(sys.executable).name
+# A conda with no channel configured would reject the pins, and Snakemake would then solve the environment afresh.
+os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
+# Numba would turn to the home folder, which a cluster's nodes often cannot write to either.
+if not os.access(SCRIPTS, os.W_OK):
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".snakemake/numba").resolve()))
+
+# Snakemake takes a result whose record is lost for up to date, whatever the config says now. This file is as old as
+# the records, and an input of every first job, so that such results are made again.
+RECORDS_BEGIN = ".snakemake/moodcourse/records_begin"
+if not Path(RECORDS_BEGIN).exists():
+    Path(RECORDS_BEGIN).parent.mkdir(parents=True, exist_ok=True)
+    Path(RECORDS_BEGIN).touch()
