@@ -42,7 +42,7 @@ rule harmonise_dataset:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("harmonise_dataset", lambda wildcards: {"dataset": PROJECT.sources[wildcards.dataset]}),
+        settings=settings("harmonise_dataset", source_settings),
     script:
         "../../scripts/harmonise_dataset.py"
 
@@ -64,7 +64,7 @@ rule describe_dataset:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("describe_dataset"),
+        settings=settings("describe_dataset", figure_size),
     script:
         "../../scripts/describe_dataset.py"
 
