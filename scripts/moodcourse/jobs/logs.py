@@ -7,9 +7,11 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
 from pathlib import Path
 
 from moodcourse.errors import Refusal, first_few
+from moodcourse.progress import shown
 
 STOPPED = "moodcourse stopped: "
 _STARTED, _FINISHED = "moodcourse job started\n", "moodcourse job finished"
@@ -19,11 +21,13 @@ _STARTED, _FINISHED = "moodcourse job started\n", "moodcourse job finished"
 def logged(log: str) -> Iterator[None]:
     # The imports are done. Leaving their objects out of every later collection saves a tenth of a second.
     gc.freeze()
+    gc.enable()
     with Path(log).open("w", encoding="utf-8", buffering=1) as file, redirect_stdout(file), redirect_stderr(file):
         file.write(_STARTED)
         faulthandler.enable(file)
         try:
-            yield
+            with shown(partial(_tell, log)):
+                yield
         except Refusal as refusal:
             print(f"{STOPPED}{refusal}")
             sys.exit(1)
@@ -34,6 +38,11 @@ def logged(log: str) -> Iterator[None]:
         finally:
             faulthandler.disable()
         print(f"{_FINISHED} after {time.process_time():.1f} s of CPU time")
+
+
+def _tell(log: str, progress: str) -> None:
+    print(progress)
+    print(f"{log.removeprefix('logs/').removesuffix('.log')}: {progress}", file=sys.__stderr__, flush=True)
 
 
 def reasons_for_failure(folder: str, since: float) -> list[str]:
