@@ -39,7 +39,7 @@ def semicolons(trial, folder):
 
 
 def excel(trial, folder):
-    with pd.ExcelWriter(folder / "trial.xlsx") as book:
+    with pd.ExcelWriter(folder / "trial.xlsx", engine="openpyxl") as book:
         pd.DataFrame({"About": ["Simulated"]}).to_excel(book, sheet_name="Notes")
         trial.to_excel(book, sheet_name="Scores", index=False, startrow=3, startcol=1, na_rep="ND")
         book.sheets["Scores"]["B2"] = "Trial 7, final"

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -14,11 +14,13 @@ import yaml
 from moodcourse.reporting.tables import read_table
 from support.data import ROOT
 
+EVERY_RULE = yaml.safe_load((ROOT / "tests/workflow/every_rule.yaml").read_text())
+# With that config, these targets reach every rule.
+EVERY_TARGET = ["all"]
 RULES = {
     name: body
     for file in sorted((ROOT / "workflow/rules").glob("*.smk"))
     for name, body in re.findall(r"^(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", file.read_text(), re.MULTILINE)
-
 }
 
 
@@ -55,6 +57,11 @@ class Project:
         # The record of the run is renewed after any change.
         return rules_in(output) - {"record_provenance"}
 
+    def copy(self, folder):
+        """With the files' times and Snakemake's records, so that nothing in it is out of date."""
+        shutil.copytree(self.folder, folder)
+        return replace(self, folder=folder)
+
     def table(self, analysis, name, folder="tables"):
         return read_table(self.folder / f"results/analyses/{analysis}/{folder}/{name}.csv")
 
@@ -66,6 +73,16 @@ class Project:
 def rules_in(output):
     """The rules whose jobs Snakemake's output lists, without those that only name a target."""
     return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) & set(RULES)
+
+
+def rules_that_ran(folder):
+    return {log.stem for log in (folder / "logs").iterdir()}
+
+
+def tables_in(folder):
+    """Every CSV result and frozen model, by its path in the project."""
+    paths = [*folder.glob("results/*/*/tables/*"), *folder.glob("results/*/*/patients/*.csv")]
+    return {path.relative_to(folder): path for path in [*paths, *folder.glob("results/*/*/model.json")]}
 
 
 def changed(config, changes):
@@ -83,6 +100,6 @@ def copy_of_source(folder):
     """A workflow whose code a test may edit. Compiled kernels come along, since times are kept."""
     for part in ("workflow", "scripts", "envs", "config"):
         shutil.copytree(ROOT / part, folder / part)
-    for file in ("Snakefile", "profiles"):
+    for file in ("Snakefile", "profiles", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / file, folder, follow_symlinks=False)
     return folder

@@ -1,33 +1,36 @@
-"""The demonstration from the pinned conda environment, under a host that has only Snakemake."""
+"""Every rule from the pinned conda environment, under a host that has only Snakemake."""
 
+import json
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
-import yaml
 
 from moodcourse.reporting.tables import read_table
 from support.data import ROOT
-from support.project import Project
+from support.project import EVERY_RULE, EVERY_TARGET, RULES, Project, rules_that_ran, tables_in
 
 
-@pytest.mark.conda
-def test_the_demonstration_gives_the_same_numbers_under_conda(tmp_path):
+@pytest.mark.slow
+def test_every_rule_gives_the_same_numbers_under_conda(every_rule, tmp_path):
     # A host with the scientific packages would lend them to jobs, and hide one that the environment lacks.
     host = tmp_path / "host"
     subprocess.run([sys.executable, "-m", "venv", host], check=True)
     install = [host / "bin/pip", "install", "--quiet", "snakemake", "--constraint", ROOT / "envs/requirements.txt"]
     subprocess.run(install, check=True)
-    demonstration = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    with_conda = Project(tmp_path / "conda", demonstration, python=str(host / "bin/python"))
-    output = with_conda.run("--sdm", "conda", "--conda-prefix", ROOT / ".cache/environments")
-    assert "Activating conda environment" in output
+    project = Project(tmp_path / "a study", EVERY_RULE, python=str(host / "bin/python"))
+    output = project.run(*EVERY_TARGET, "--sdm", "conda", "--conda-prefix", ROOT / ".cache/environments")
     assert "Failed to install conda environment from pin file" not in output
+    assert rules_that_ran(project.folder) == set(RULES)
 
-    Project(tmp_path / "pip", demonstration).run("tables")
-    tables = sorted(path.relative_to(tmp_path / "pip") for path in tmp_path.glob("pip/results/*/*/tables/*.csv"))
-    assert tables
-    for path in tables:
-        ours, theirs = (read_table(tmp_path / side / path) for side in ("pip", "conda"))
+    software = json.loads((project.folder / "results/provenance.json").read_text())["software"]
+    pins = (ROOT / "envs/moodcourse.linux-64.pin.txt").read_text().replace("-base=", "=")
+    for name, version in (software["packages"] | {"python": software["python"]}).items():
+        assert f"::{name}={version}=" in pins
+
+    with_pip, with_conda = tables_in(every_rule.folder), tables_in(project.folder)
+    assert with_pip.keys() == with_conda.keys()
+    for path in (path for path in with_pip if path.suffix == ".csv"):
+        ours, theirs = read_table(with_pip[path]), read_table(with_conda[path])
         pd.testing.assert_frame_equal(ours, theirs, rtol=1e-3, atol=1e-3, obj=str(path))

@@ -1,6 +1,8 @@
 """One small run from files to report, and what reruns after each kind of change."""
 
+import hashlib
 import json
+import os
 import shutil
 
 import pandas as pd
@@ -98,6 +100,7 @@ def test_simulated_rows_say_so_and_labels_stay_text(project):
         ({"analyses.cut.given": {"AGE": [30]}}, {"partition_given", "plot_points_given"} | REPORT),
         ({"analyses.cut.bootstrap": 0}, REPORT),
         ({"seed": 2}, STABILITY),
+        ({"figures": {"width": "single"}}, PLOTS | REPORT | {"describe_dataset"}),
         ({"datasets.second.patients": 160}, {"simulate_cohort", "harmonise_dataset", "describe_dataset"} | VALIDATION),
         ({"datasets.first.covariates": []}, {"harmonise_dataset", "describe_dataset"} | FIT),
     ],
@@ -123,6 +126,33 @@ def test_what_reruns_after_a_change_to_the_library(project, file, reruns):
         assert project.pending() == reruns
     finally:
         path.write_bytes(original)
+
+
+def test_an_input_file_that_is_replaced_by_an_older_one_reruns_what_reads_it(project, tmp_path):
+    moved = project.copy(tmp_path / "moved")
+    file = moved.folder / "subjects.csv"
+    file.write_text(file.read_text() + "\n")
+    os.utime(file, (0, 0))
+    assert moved.pending() == {"harmonise_dataset", "describe_dataset"} | FIT
+
+
+def test_results_without_snakemakes_records_are_not_trusted(project, tmp_path):
+    moved = project.copy(tmp_path / "moved")
+    shutil.rmtree(moved.folder / ".snakemake")
+    assert moved.pending() == {"simulate_cohort", "harmonise_dataset", "describe_dataset"} | FIT
+
+
+def test_a_newer_date_on_a_script_reruns_nothing(project):
+    (project.source / "scripts/fit_mixed_model.py").touch()
+    assert "Nothing to be done" in project.run()
+
+
+def test_the_record_has_the_inputs_checksums(project):
+    record = json.loads((project.folder / "results/provenance.json").read_text())
+    for files, path in (("input_sha256", "visits.csv"), ("result_sha256", "results/analyses/cut/model.json")):
+        assert record[files][path] == hashlib.sha256((project.folder / path).read_bytes()).hexdigest()
+    assert record["seeds"] == {"analyses": 1, "simulated_datasets": {"second": 1}}
+    assert record["software"]["packages"]["pandas"] == pd.__version__
 
 
 def test_deleted_figures_are_redrawn_without_refitting(project):

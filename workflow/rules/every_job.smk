@@ -1,4 +1,4 @@
-# What holds for every rule without its saying so, and what happens before and after the jobs.
+# What holds for all rules without their saying so, and what happens before and after the jobs.
 
 import compileall
 
@@ -39,7 +39,7 @@ def before_jobs():
     # Where PYTHONDONTWRITEBYTECODE is set, each job would compile the library again.
     compileall.compile_dir(PACKAGE, quiet=2)
     # The record would vouch for results that are about to change. It is written again when all of them are up to date.
-    if any(job.rule in JOB_RULES for job in workflow.dag.needrun_jobs()):
+    if any(job.is_script for job in workflow.dag.needrun_jobs() if job.rule.module_globals is globals()):
         for path in TARGETS["provenance"]:
             if written_by_us(path):
                 Path(path).unlink(missing_ok=True)

@@ -31,7 +31,7 @@ sys.path.insert(0, str(SCRIPTS))
 
 # Snakemake puts Python's path into shell commands without quotes.
 if shlex.quote(sys.executable) != sys.executable:
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
     sys.executable = Path(sys.executable).name
 # A conda with no channel configured would reject the pins, and Snakemake would then solve the environment afresh.
 os.environ.setdefault("CONDA_CHANNELS", "conda-forge")

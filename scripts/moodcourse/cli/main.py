@@ -18,7 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Without abbreviations, none of Snakemake's options is taken for one of `run`'s.
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         module.add_arguments(command)
-    options, options.passed_on = parser.parse_known_args(arguments)
+    options, passed_on = parser.parse_known_args(arguments)
+    options.passed_on = passed_on
     if options.passed_on and options.command != "run":
         parser.error(f"unrecognized arguments: {' '.join(options.passed_on)}")
     try:

@@ -53,7 +53,7 @@ def used_by(file: Path) -> set[Path]:
     imported = {
         f"{module}.{name}".strip(".")
         for module, names in _IMPORT.findall(text)
-        for name in ("", *re.findall(r"\w+", names))
+        for name in ("", *re.findall(r"(\w+)(?: as \w+)?", names))
     }
     named = {path for path in _data_files(file.parent) if f'"{path.name}"' in text}
     return named | {path for name, path in _modules(PACKAGE).items() if name in imported}
