@@ -29,6 +29,13 @@ class Description:
     items: tuple[str, ...] = ()
     """The item columns of the visits: item_1 to item_n, each from 0 with higher worse."""
 
+    @classmethod
+    def load(cls, path: str | Path) -> "Description":
+        """Without reading any patient, given the data set's folder or any file in it."""
+        stored = json.loads((_folder_of(path) / "dataset.json").read_text())
+        tuples = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
+        return cls(**stored | tuples | {"scale": Scale(**stored["scale"])})
+
     def require_scale(self, of_model: Scale) -> None:
         if not of_model.is_comparable_with(self.scale):
             raise Refusal(f"'{self.name}' is rated on {self.scale}, but the model on {of_model}.")
@@ -64,13 +71,10 @@ class Dataset:
     @classmethod
     def load(cls, path: str | Path) -> "Dataset":
         """Read a data set, given its folder or any file in it."""
-        folder = Path(path) if Path(path).is_dir() else Path(path).parent
-        stored = json.loads((folder / "dataset.json").read_text())
-        tuples = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
-        description = Description(**stored | tuples | {"scale": Scale(**stored["scale"])})
+        folder = _folder_of(path)
         relapse = read_frame(folder / "relapse.parquet")
         return cls(
-            description,
+            Description.load(folder),
             read_frame(folder / "visits.parquet"),
             read_frame(folder / "subjects.parquet"),
             relapse if len(relapse.columns) else None,
@@ -80,3 +84,7 @@ class Dataset:
     def load_all(cls, files: Iterable[str]) -> list["Dataset"]:
         """The data sets that these files belong to, in order."""
         return [cls.load(folder) for folder in dict.fromkeys(Path(file).parent for file in files)]
+
+
+def _folder_of(path: str | Path) -> Path:
+    return Path(path) if Path(path).is_dir() else Path(path).parent
