@@ -1,26 +1,28 @@
 """Write the report's section on one early improvement analysis."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.analyses.early_improvement.section import describe_analysis
+from moodcourse.data.dataset import Description
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.document import by_name
 from moodcourse.reporting.stored import read_json, write_json
-from moodcourse.reporting.tables import read_table
+from moodcourse.reporting.tables import read_tables
 from moodcourse.simulation.published import published_figures
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    settings = snakemake.params.settings
+    settings, files = snakemake.params.settings, snakemake.input
     section = describe_analysis(
         snakemake.wildcards.analysis,
-        Plan.from_json(read_json(snakemake.input.plan)),
         settings,
+        Plan.from_json(read_json(files.plan)),
+        Description.load(files.training[0]),
         published_figures("early_improvement", settings["cohorts"].get(settings["dataset"])),
-        {Path(path).stem: read_table(path) for path in snakemake.input.tables},
-        {Path(path).stem: path for path in snakemake.input.figures},
+        read_tables(files.tables),
+        by_name(files.figures),
     )
     write_json(section, snakemake.output[0])

@@ -1,23 +1,26 @@
 """Write the report's section on one subtypes analysis."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moodcourse.analyses.subtypes.section import describe_analysis
+from moodcourse.data.survey import Survey
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.document import by_name
 from moodcourse.reporting.stored import write_json
-from moodcourse.reporting.tables import read_table
+from moodcourse.reporting.tables import read_tables
 from moodcourse.simulation.published import published_figures
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    settings = snakemake.params.settings
+    settings, files = snakemake.params.settings, snakemake.input
     section = describe_analysis(
         snakemake.wildcards.analysis,
+        settings,
+        Survey.load(files.training[0]).description,
         published_figures("subtypes", settings["cohorts"].get(settings["dataset"])),
-        {Path(path).stem: read_table(path) for path in snakemake.input.tables},
-        {Path(path).stem: path for path in snakemake.input.figures},
+        read_tables(files.tables),
+        by_name(files.figures),
     )
     write_json(section, snakemake.output[0])

@@ -1,21 +1,18 @@
 """Draw the BIC, the mean curves and the starts of every mixture that was fitted."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from moodcourse.analyses.growth_mixture.drawings import DRAWINGS
-from moodcourse.data.dataset import Dataset
+from moodcourse.analyses.growth_mixture.diagnostics import fit_figures
+from moodcourse.data.dataset import Description
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figure, set_size
-from moodcourse.reporting.tables import read_table
+from moodcourse.reporting.style import save_figures, set_size
+from moodcourse.reporting.tables import read_tables
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
     set_size(snakemake.params.settings)
-    about = Dataset.load(snakemake.input.training[0]).description
-    tables = {Path(path).stem: read_table(path) for path in snakemake.input.tables}
-    for name in dict.fromkeys(Path(path).stem for path in snakemake.output):
-        figure = DRAWINGS[name](tables, about.scale.axis_label, about.simulated)
-        save_figure(figure, [path for path in snakemake.output if Path(path).stem == name])
+    about = Description.load(snakemake.input.training[0])
+    tables = read_tables(snakemake.input.tables)
+    save_figures(fit_figures(tables, about.scale.axis_label, about.simulated), snakemake.output)

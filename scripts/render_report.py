@@ -1,14 +1,20 @@
-"""Put the sections together as one page."""
+"""Put the sections together as one page, and their tables as a Word file and a workbook."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.numbering import numbered
 from moodcourse.reporting.page import render_page
 from moodcourse.reporting.stored import read_json
+from moodcourse.reporting.word import write_word
+from moodcourse.reporting.workbook import write_workbook
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    Path(snakemake.output[0]).write_text(render_page(list(map(read_json, snakemake.input))), "utf-8")
+    sections = numbered(map(read_json, snakemake.input))
+    Path(snakemake.output.page).write_text(render_page(sections), "utf-8")
+    write_word(sections, snakemake.output.word)
+    write_workbook(sections, snakemake.output.workbook)

@@ -1,4 +1,4 @@
-TARGETS["report"] += ["results/report.html"]
+TARGETS["report"] += ["results/report.html", "results/tables.docx", "results/tables.xlsx"]
 
 
 rule render_report:
@@ -6,7 +6,9 @@ rule render_report:
         expand(f"{ANALYSIS}/work/section.json", analysis=PROJECT.analyses),
         expand(f"{DATASET}/work/section.json", dataset=PROJECT.datasets),
     output:
-        "results/report.html",
+        page="results/report.html",
+        word="results/tables.docx",
+        workbook="results/tables.xlsx",
     log:
         "logs/render_report.log",
     conda:

@@ -1,7 +1,5 @@
 """The figure of the data check."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,7 +11,7 @@ from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview, arm_of_each_patient
 from moodcourse.reporting import document
-from moodcourse.reporting.style import INK, group_colour, new_figure
+from moodcourse.reporting.style import INK, add_panels, grid_shape, group_colour, new_figure, panel_grid, wrapped
 
 MOST_ARMS, MOST_LINES, ARMS_PER_ROW = 8, 100, 4
 
@@ -30,29 +28,26 @@ def check_exhibit(overview: Overview, png: str) -> document.Exhibit:
 
 def check_figure(dataset: Dataset, overview: Overview) -> Figure:
     about, arm_of = dataset.description, arm_of_each_patient(dataset).to_numpy()
-    arms = sorted(overview.arms.nlargest(MOST_ARMS, "patients")["arm"])
-    scale, rows = about.scale, -(-len(arms) // ARMS_PER_ROW)
-    figure = new_figure(2.1 * rows + 2.1, about.simulated)
-    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[rows, 1])[:, 0]
-    panels = top.subplots(rows, -(-len(arms) // rows), sharex=True, sharey=True, squeeze=False).ravel()
-    retention, baselines, later = bottom.subplots(1, 3)
+    # The control comes first, and so has one colour in every data set.
+    arms = sorted(overview.arms.nlargest(MOST_ARMS, "patients")["arm"], key=lambda arm: (arm != about.control, arm))
+    heights = [0.25 + 1.85 * grid_shape(len(arms), ARMS_PER_ROW)[0], 0.2 + 1.7 * grid_shape(3, 3)[0]]
+    scale, figure = about.scale, new_figure(sum(heights), about.simulated)
+    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=heights)[:, 0]
+    panels = panel_grid(top, len(arms), ARMS_PER_ROW, "Week", scale.axis_label)
+    retention, baselines, later = add_panels(bottom, 3, 3)
     # Bars of whole points, so that none holds more possible scores than another.
     span = scale.maximum - scale.minimum
     width = np.ceil(span / 30) if span >= 4 else span / 20
     edges = np.arange(scale.minimum - min(width, 1) / 2, scale.maximum + width, width)
-    for number, (arm, panel) in enumerate(zip(arms, panels, strict=False), 1):
+    for number, (arm, panel) in enumerate(zip(arms, panels, strict=True), 1):
         colour, table = group_colour(number), overview.visits[overview.visits["arm"] == arm]
         courses = dataset.courses.take(np.flatnonzero(arm_of == arm))
         _spaghetti(panel, courses, table, colour)
-        panel.set_title("\n".join([*textwrap.wrap(arm, 28, max_lines=2, placeholder="…"), f"n = {len(courses):,}"]))
+        panel.set_title(f"{wrapped(arm, panel)}\nn = {len(courses):,}")
         retention.plot(table["week"], 100 - 100 * table["dropped_out"] / table["patients"], ".-", color=colour)
         for axes, scores in (baselines, courses.scores[courses.weeks == 0]), (later, courses.scores[courses.weeks > 0]):
             axes.stairs(100 * np.histogram(scores, edges)[0] / max(len(scores), 1), edges, color=colour, linewidth=1)
-    for unused in panels[len(arms) :]:
-        unused.set_visible(False)
     panels[0].set_ylim(scale.minimum - span / 50, scale.maximum + span / 50)
-    top.supxlabel("Week")
-    top.supylabel(scale.axis_label)
     retention.set(title="Still in the study", xlabel="Week", ylabel="% of patients", ylim=(0, 103))
     baselines.set(title="At baseline", xlabel=scale.axis_label, ylabel="% of scores")
     later.set(title="After baseline", xlabel=scale.axis_label, ylabel="% of scores")

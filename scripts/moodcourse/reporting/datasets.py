@@ -5,7 +5,15 @@ import pandas as pd
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview
 from moodcourse.reporting import document
-from moodcourse.reporting.formats import BLANK, count_and_percent, listing, number, percent
+from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    listing,
+    mean_and_sd,
+    number,
+    percent,
+)
 
 
 def describe_dataset(
@@ -13,20 +21,9 @@ def describe_dataset(
 ) -> document.Section:
     about = dataset.description
     exhibits = [figure, _arms_table(overview.arms), _visits_table(overview), flow_table("Rows and patients", flow)]
-    findings, notes = _findings(dataset, overview), _notes(flow, overview)
+    findings, cautions = _findings(dataset, overview), _cautions(flow, overview)
     return document.section(
-        f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, notes, exhibits
-    )
-
-
-def flow_table(title: str, flow: pd.DataFrame) -> document.Exhibit:
-    return document.table(
-        title,
-        "For each source and unit, the count read is the counts excluded plus the count used.",
-        ["Source", "Unit", "Status", "Reason", "Count"],
-        flow[["source", "unit", "status", "reason"]].assign(count=flow["count"].map("{:,}".format)).to_numpy(),
-        "tables/flow.csv",
-        text_columns=4,
+        f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, cautions, exhibits
     )
 
 
@@ -54,25 +51,25 @@ def _findings(dataset: Dataset, overview: Overview) -> list[str]:
     return findings
 
 
-def _notes(flow: pd.DataFrame, overview: Overview) -> list[str]:
+def _cautions(flow: pd.DataFrame, overview: Overview) -> list[str]:
     without_baseline = flow.loc[flow["reason"] == "no baseline", "count"].sum()
-    notes = []
+    cautions = []
     if without_baseline:
-        notes.append(
+        cautions.append(
             f"Patients with no score at or before time 0: {without_baseline:,}. "
             "If the baseline is a column, or time starts at 1, say so in the config."
         )
     if overview.guessed_schedule:
-        notes.append(
+        cautions.append(
             "Patients are seen on their own days and the config gives no schedule, "
             "so this section groups visits at the round weeks that have many."
         )
     if overview.off_schedule:
-        notes.append(
+        cautions.append(
             f"Scores outside every window, or second in one: {overview.off_schedule:,}. "
             "They are left out of results by visit, and stay in the models of the whole course."
         )
-    return notes
+    return cautions
 
 
 def _arms_table(arms: pd.DataFrame) -> document.Exhibit:
@@ -84,7 +81,7 @@ def _arms_table(arms: pd.DataFrame) -> document.Exhibit:
             f"{arm.median_visits:g}",
             number(arm.median_last_week, 1),
             count_and_percent(arm.with_baseline, arm.patients),
-            f"{number(arm.baseline_mean, 1)} ({number(arm.baseline_sd, 1)})",
+            mean_and_sd(arm.baseline_mean, arm.baseline_sd),
         ]
         for arm in arms.itertuples()
     ]
@@ -100,7 +97,7 @@ def _visits_table(overview: Overview) -> document.Exhibit:
             visit.arm,
             f"{visit.week:.3g}",
             *(count_and_percent(count, visit.patients) for count in (visit.n, visit.missed, visit.dropped_out)),
-            f"{number(visit.mean, 1)} ({number(visit.sd, 1)})" if visit.n else BLANK,
+            mean_and_sd(visit.mean, visit.sd),
             f"{number(visit.median, 1)} ({number(visit.min, 0)} to {number(visit.max, 0)})" if visit.n else BLANK,
         ]
         for visit in overview.visits.itertuples()

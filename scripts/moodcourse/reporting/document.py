@@ -1,13 +1,21 @@
-"""The parts of a report. Each analysis writes one Section, and the page knows nothing of methods."""
+"""The parts of a report. Each analysis writes one Section, and what prints them knows nothing of methods."""
 
 import base64
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 # Plain JSON values, since a section is written by one job and read by another.
 Exhibit = dict[str, Any]
 Section = dict[str, Any]
+# PNG files, by their names without the ending.
+Figures = Mapping[str, str]
+
+PREVIEW_DPI, SCREEN_DPI = 200, 130
+TALLEST_WEBP = 16_383
 
 
 def table(
@@ -18,35 +26,60 @@ def table(
     source: str,
     text_columns: int = 1,
 ) -> Exhibit:
-    """The first `text_columns` are aligned as text and the rest as numbers. `source` names the CSV file."""
+    """The first `text_columns` and a last "Note" are text, and the rest numbers. `source` names the CSV file."""
     cells = [[str(cell) for cell in row] for row in rows]
     if header[-1] == "Note" and not any(row[-1] for row in cells):
         header, cells = header[:-1], [row[:-1] for row in cells]
     return {
+        "kind": "Table",
         "title": title,
-        "caption": caption,
+        "caption": caption.strip(),
         "header": list(header),
         "rows": cells,
         "source": source,
-        "text_columns": text_columns,
+        "is_text": [column < text_columns or name == "Note" for column, name in enumerate(header)],
     }
 
 
 def figure(title: str, caption: str, png: str | Path) -> Exhibit:
-    image = base64.b64encode(Path(png).read_bytes()).decode()
-    return {"title": title, "caption": caption, "image": image, "source": f"figures/{Path(png).stem}.pdf"}
+    """The report holds a light copy. The file is the one to print."""
+    with Image.open(png) as picture:
+        dpi, preview = picture.info["dpi"][0], io.BytesIO()
+        width, height = (round(pixels * SCREEN_DPI / dpi) for pixels in picture.size)
+        picture.thumbnail((picture.width * PREVIEW_DPI / dpi, TALLEST_WEBP), Image.Resampling.HAMMING)
+        picture.save(preview, "webp", quality=72, method=2)
+    return {
+        "kind": "Figure",
+        "title": title,
+        "caption": caption,
+        "image": base64.b64encode(preview.getvalue()).decode(),
+        "width": width,
+        "height": height,
+        "source": f"figures/{Path(png).name}",
+    }
 
 
-def beside_published(papers: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> Exhibit:
+def by_name(pngs: Iterable[str]) -> Figures:
+    return {Path(png).stem: png for png in pngs}
+
+
+def beside_published(
+    papers: Iterable[str], header: Sequence[str], rows: Iterable[Sequence[object]], remark: str = ""
+) -> Exhibit:
     """Each row holds a cell for each name in `header`, then our figure, then the paper's."""
-    titles = " and ".join(dict.fromkeys(f"“{paper}”" for paper in papers))
-    caption = f"A check that the simulation is plausible, not a replication: the patients of {titles} are not public."
+    caption = (
+        "A check that the simulation is plausible, not a replication: the study's patients are not public. "
+        f"Source of the published figures: {'; '.join(dict.fromkeys(papers))}. {remark}"
+    )
     title = "The simulated data beside the published study"
-    return table(title, caption, [*header, "Simulated", "Published"], rows, "tables/", len(header))
+    return table(title, caption, [*header, "Simulated", "Published"], rows, "", len(header))
 
 
 def checklist(title: str, caption: str, items: Iterable[tuple[str, str, str]]) -> Exhibit:
-    """Each item is its number, what to report, and this run's answer: '' where only the authors can know it."""
+    """Each item is its number, what to report, and this run's answer: '' where only the authors can know it.
+
+    An answer may name an exhibit of its section in “quotes”, and gets that exhibit's number.
+    """
     rows = ([number, asked, answer or "For the authors."] for number, asked, answer in items)
     return table(title, caption, ["Item", "What to report", "In this run"], rows, "", text_columns=3)
 
@@ -68,7 +101,7 @@ def section(
         "simulated": simulated,
         "findings": list(findings),
         "cautions": list(cautions),
-        "exhibits": list(exhibits),
+        "exhibits": [exhibit for exhibit in exhibits if exhibit["kind"] == "Figure" or exhibit["rows"]],
         "methods": " ".join(methods),
         "checklists": list(checklists),
     }

@@ -1,8 +1,26 @@
-"""An analysis's flow table in words."""
+"""A flow table as the report shows it, and in words."""
 
 from collections.abc import Iterator
 
 import pandas as pd
+
+from moodcourse.reporting import document
+
+
+def flow_table(title: str, flow: pd.DataFrame) -> document.Exhibit:
+    return document.table(
+        title,
+        "For each source and unit, the count read is the counts excluded plus the count used.",
+        ["Source", "Unit", "Status", "Reason", "Count"],
+        flow[["source", "unit", "status", "reason"]].assign(count=flow["count"].map("{:,}".format)).to_numpy(),
+        "tables/flow.csv",
+        text_columns=4,
+    )
+
+
+def count_used(flow: pd.DataFrame, dataset: str) -> int:
+    """Of the first unit that the table counts, which is the people."""
+    return int(flow["count"][(flow["source"] == dataset) & (flow["status"] == "used")].iloc[0])
 
 
 def flow_notes(flow: pd.DataFrame) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Numbers as a journal prints them. What could not be estimated is a dash."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
 from math import isnan
 
 BLANK = "–"
@@ -27,15 +27,34 @@ def p_statement(p: float) -> str:
 
 
 def interval(estimate: float, low: float, high: float, digits: int = 2) -> str:
-    if isnan(estimate):
-        return BLANK
+    if isnan(estimate) or isnan(low):
+        return number(estimate, digits)
     return f"{number(estimate, digits)} ({number(low, digits)} to {number(high, digits)})"
+
+
+def with_interval(row: object, name: str, digits: int = 2, times: float = 1) -> str:
+    """From a row that has NAME, NAME_low and NAME_high. `times` is 100 for a percentage."""
+    estimate, low, high = (times * getattr(row, name + end) for end in ("", "_low", "_high"))
+    return interval(estimate, low, high, digits)
+
+
+def mean_and_sd(mean: float, sd: float, digits: int = 1) -> str:
+    """Or an estimate and its standard error."""
+    return BLANK if isnan(mean) else f"{number(mean, digits)} ({number(sd, digits)})"
 
 
 def count_and_percent(count: int, total: int) -> str:
     return f"{count:,} ({percent(count / total)})" if total else "0"
 
 
-def listing(items: Sequence[object]) -> str:
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(items: Iterable[object], last_link: str = "and") -> str:
     words = [str(item) for item in items]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last_link} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def weeks_listed(weeks: Collection[float]) -> str:
+    return f"week{'' if len(weeks) == 1 else 's'} {listing(f'{week:.3g}' for week in weeks)}"

@@ -4,7 +4,7 @@ import pandas as pd
 
 from moodcourse.data.survey import IN_DOMAIN, PSU, STRATUM, Survey
 from moodcourse.reporting import document
-from moodcourse.reporting.datasets import flow_table
+from moodcourse.reporting.flow import flow_table
 from moodcourse.reporting.formats import listing, significant
 
 

@@ -1,9 +1,12 @@
 """Result tables on disk: full precision, and safe to open in a spreadsheet."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
+
+Tables = Mapping[str, pd.DataFrame]
 
 # A spreadsheet would run a cell that starts like this, so it gets an apostrophe. A plain number is left alone.
 _FORMULA = re.compile(r"^(?='*[=+\-@])(?![+-][\d.]+$)")
@@ -33,6 +36,11 @@ def read_table(path: str | Path) -> pd.DataFrame:
     )
     texts = {name: _replace(table[name].fillna(""), _ESCAPED, "") for name in TEXT_COLUMNS if name in table}
     return table.assign(**texts)
+
+
+def read_tables(paths: Iterable[str]) -> dict[str, pd.DataFrame]:
+    """By their file names, without the ending."""
+    return {Path(path).stem: read_table(path) for path in paths}
 
 
 def _replace(column: pd.Series, pattern: re.Pattern[str], by: str) -> pd.Series:

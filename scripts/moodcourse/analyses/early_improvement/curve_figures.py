@@ -5,7 +5,6 @@ from matplotlib.lines import Line2D
 
 from moodcourse.analyses.early_improvement.names import MODEL_TITLES, rows_of
 from moodcourse.analyses.early_improvement.panels import (
-    Tables,
     model_colour,
     model_legend,
     outcome_panels,
@@ -13,8 +12,9 @@ from moodcourse.analyses.early_improvement.panels import (
 )
 from moodcourse.reporting.formats import number
 from moodcourse.reporting.style import FAINT, INK, MUTED
+from moodcourse.reporting.tables import Tables
 
-SQUARE_ROW, WIDE_ROW = 3.0, 2.3
+SQUARE_ROW, WIDE_ROW = 3.2, 2.3
 UNIT = (-0.01, 1.01)
 
 
@@ -33,7 +33,7 @@ def roc_figure(tables: Tables) -> Figure:
             axes.plot(1 - curve["specificity"], curve["sensitivity"], color=colour, linewidth=1, label=label)
             axes.plot(1 - row["specificity"], row["sensitivity"], "o", color=colour, markersize=3.5)
         axes.legend(loc="lower right", title=f"AUC (n = {judged['n'].max():,})", alignment="left")
-        axes.set(xlabel="1 − specificity", ylabel="Sensitivity", xlim=UNIT, ylim=UNIT, aspect="equal")
+        axes.set(xlabel="1 − specificity", ylabel="Sensitivity", xlim=UNIT, ylim=UNIT)
     return figure
 
 
@@ -49,7 +49,7 @@ def calibration_figure(tables: Tables) -> Figure:
             colour = model_colour(model)
             axes.vlines(bins["predicted"], bins["observed_low"], bins["observed_high"], colour, lw=0.6, alpha=0.45)
             axes.plot(bins["predicted"], bins["observed"], "o", color=colour, markersize=2.8)
-        axes.set(xlabel="Predicted probability", ylabel="Observed share", xlim=UNIT, ylim=UNIT, aspect="equal")
+        axes.set(xlabel="Predicted probability", ylabel="Observed share", xlim=UNIT, ylim=UNIT)
     model_legend(figure, tables["calibration"])
     return figure
 

@@ -1,15 +1,23 @@
 """The report's tables, formatted from the saved ones."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import nan
 from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.early_improvement.names import INTERCEPT, MODEL_TITLES, outcome_title, rows_of, with_interval
+from moodcourse.analyses.early_improvement.names import INTERCEPT, MODEL_TITLES, outcome_title, rows_of
 from moodcourse.config.early_improvement import LASSO_MODELS
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import BLANK, number, p_value, percent, significant
+from moodcourse.reporting.formats import (
+    BLANK,
+    mean_and_sd,
+    number,
+    p_value,
+    percent,
+    significant,
+    with_interval,
+)
 
 
 def _leading(row: Any) -> list[str]:
@@ -127,7 +135,7 @@ def coefficients(terms: pd.DataFrame, selection: pd.DataFrame | None) -> Exhibit
 def completers(compared: pd.DataFrame) -> Exhibit:
     def side(row: Any, name: str) -> str:
         mean, sd, n = (getattr(row, f"{statistic}_{name}") for statistic in ("mean", "sd", "n"))
-        return f"{percent(mean) if row.is_share else f'{number(mean, 1)} ({number(sd, 1)})'}; n = {n:,}" if n else BLANK
+        return f"{percent(mean) if row.is_share else mean_and_sd(mean, sd)}; n = {n:,}" if n else BLANK
 
     return table(
         f"Patients analysed at week {compared['week'].iloc[0]:g}, and those who lack a rating",
@@ -144,17 +152,8 @@ def completers(compared: pd.DataFrame) -> Exhibit:
     )  # fmt: skip
 
 
-def beside_published(published: Mapping[str, Any], judged: pd.DataFrame) -> Exhibit:
+def published_rows(published: Mapping[str, Any], judged: pd.DataFrame) -> Iterator[list[object]]:
     """`judged` holds the built-in cohort's held-out results."""
     primary = rows_of(judged, "response", 6)
-    return table(
-        "The simulated pool beside the published study",
-        "A check that the simulation is plausible, not a replication: the trials' patients are not public. "
-        f"The published figures are from {published['paper']}.",
-        ["Figure", "Simulated", "Published"],
-        (
-            [f"AUC for response at week 6: {MODEL_TITLES[row.model]}", number(row.auc), published["auc"][row.model]]
-            for row in primary[primary["model"].isin(published["auc"])].itertuples()
-        ),
-        "tables/performance.csv",
-    )
+    for row in primary[primary["model"].isin(published["auc"])].itertuples():
+        yield [f"AUC for response at week 6: {MODEL_TITLES[row.model]}", number(row.auc), published["auc"][row.model]]

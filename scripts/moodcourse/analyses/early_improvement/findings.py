@@ -1,6 +1,6 @@
 """The section's opening sentences and its cautions, true also when nothing was found."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -10,12 +10,11 @@ from moodcourse.analyses.early_improvement.names import (
     outcome_title,
     outcomes_in,
     rows_of,
-    with_interval,
 )
 from moodcourse.analyses.early_improvement.plan import Plan
-from moodcourse.reporting.formats import listing, number, percent
+from moodcourse.reporting.formats import listing, number, percent, with_interval
+from moodcourse.reporting.tables import Tables
 
-Tables = Mapping[str, pd.DataFrame]
 # Fewer patients than this with either outcome give a vague AUC and vaguer calibration.
 ENOUGH_EVENTS = 100
 OVERFITTED_SLOPE, OFTEN_SELECTED = 0.8, 0.9
@@ -91,7 +90,7 @@ def _items(plan: Plan, tables: Tables, outcome: tuple[str, float]) -> Iterator[s
     yield f"The lasso kept early improvement in {kept}{often}."
 
 
-def notes(plan: Plan, tables: Tables) -> list[str]:
+def cautions(plan: Plan, tables: Tables) -> list[str]:
     return [*_left_out(plan, tables["flow"]), *_fits(tables["models"]), *_precision(plan, tables["performance"])]
 
 

@@ -1,5 +1,7 @@
 """The lasso's cross-validation, the items' effects and the forest plot of trials, from saved tables."""
 
+from math import ceil
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,20 +14,26 @@ from moodcourse.analyses.early_improvement.names import (
     outcome_title,
     outcomes_in,
     rows_of,
-    with_interval,
 )
 from moodcourse.analyses.early_improvement.panels import (
-    Tables,
     model_colour,
     model_legend,
     outcome_panels,
     say_why_empty,
 )
 from moodcourse.config.early_improvement import LASSO_MODELS
-from moodcourse.reporting.style import FAINT, MUTED, new_figure
+from moodcourse.reporting.formats import with_interval
+from moodcourse.reporting.style import (
+    FAINT,
+    MUTED,
+    grid_shape,
+    new_panels,
+    shortened,
+)
+from moodcourse.reporting.tables import Tables
 
 LINE_INCHES, TALLEST_INCHES = 0.135, 40
-LONGEST_NAME = 24
+LONGEST_NAME = 16
 
 
 def cross_validation_figure(tables: Tables) -> Figure:
@@ -45,7 +53,7 @@ def cross_validation_figure(tables: Tables) -> Figure:
             axes.plot(best["penalty"], best["deviance"], "o", color=colour, markersize=4, label=label)
         axes.legend(loc="best", handletextpad=0)
         axes.set(xscale="log", xlabel="Penalty", ylabel="Deviance per patient")
-        _log_ticks(axes, LogLocator(subs=(1, 3), numticks=12))
+        _log_ticks(axes, LogLocator(numticks=6))
     model_legend(figure, tables["cross_validation"])
     return figure
 
@@ -84,13 +92,13 @@ def trials_figure(trials: pd.DataFrame, summary: pd.DataFrame) -> Figure:
     outcome = outcomes_in(trials)[0]
     trials, summary = rows_of(trials, *outcome), rows_of(summary, *outcome).set_index("model")
     sizes = trials.groupby("trial", sort=False)["n"].max()
-    figure = new_figure(min(1.1 + LINE_INCHES * (len(sizes) + 2), TALLEST_INCHES), bool(trials["simulated"].any()))
-    panels = figure.subplots(1, len(summary), sharex=True, squeeze=False)[0]
+    inches = min(0.7 + LINE_INCHES * (len(sizes) + 2), TALLEST_INCHES)
+    figure, panels = new_panels(len(summary), 5, inches, bool(trials["simulated"].any()), "x")
     last = len(sizes) + 0.6
     for axes, (model, mean) in zip(panels, summary.iterrows(), strict=True):
         rows, colour = trials[trials["model"] == model], model_colour(model)
         pooled = with_interval(mean, "auc")
-        axes.set_title(f"{MODEL_TITLES[model]}\n{pooled}", weight="bold")
+        axes.set_title(f"{MODEL_TITLES[model]}\n{pooled}", size=6.5)
         axes.set_ylim(last + 1, -1)
         axes.set_yticks([])
         if not mean["trials"]:
@@ -101,9 +109,11 @@ def trials_figure(trials: pd.DataFrame, summary: pd.DataFrame) -> Figure:
         _draw_intervals(axes, rows, "auc", colour)
         corners = mean[["auc_low", "auc", "auc_high", "auc"]].astype(float).fillna(mean["auc"])
         axes.fill(corners, last + np.array([0, 0.45, 0, -0.45]), color=colour)
-    names = [name if len(name) <= LONGEST_NAME else f"…{name[1 - LONGEST_NAME :]}" for name in sizes.index]
-    labels = [f"{name} (n = {size:,})" for name, size in zip(names, sizes, strict=True)]
-    panels[0].set_yticks([*range(len(sizes)), last], [*labels, "Mean of trials"])
+    # Past the tallest figure, only every few trials are named.
+    step = ceil(LINE_INCHES * len(sizes) / inches)
+    labels = [f"{shortened(name, LONGEST_NAME)} (n = {size:,})" for name, size in sizes.iloc[::step].items()]
+    for axes in panels[:: grid_shape(len(panels), 5)[1]]:
+        axes.set_yticks([*range(0, len(sizes), step), last], [*labels, "Mean of trials"])
     figure.supxlabel(f"{outcome_title(*outcome)}: AUC in the trial left out")
     return figure
 

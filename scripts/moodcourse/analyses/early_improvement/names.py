@@ -1,10 +1,6 @@
 """What tables, figures and sentences call things."""
 
-from typing import Any
-
 import pandas as pd
-
-from moodcourse.reporting.formats import interval, number
 
 INTERCEPT = "intercept"
 OUTCOME = ["outcome", "week"]
@@ -15,11 +11,6 @@ MODEL_TITLES = {
     "interactions": "Interactions",
     "treatment": "Treatment",
 }
-
-
-def with_interval(row: Any, name: str, digits: int = 2) -> str:
-    estimate, low, high = (getattr(row, f"{name}{end}") for end in ("", "_low", "_high"))
-    return number(estimate, digits) if pd.isna(low) else interval(estimate, low, high, digits)
 
 
 def item_label(item: int) -> str:

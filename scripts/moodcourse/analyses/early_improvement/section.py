@@ -4,13 +4,21 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.early_improvement import exhibits
-from moodcourse.analyses.early_improvement.findings import Tables, findings, notes
+from moodcourse.analyses.early_improvement.findings import cautions, findings
+from moodcourse.analyses.early_improvement.methods import checklist, methods
 from moodcourse.analyses.early_improvement.names import outcomes_in, rows_of
 from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.data.dataset import Description
 from moodcourse.reporting import document
-from moodcourse.reporting.datasets import flow_table
+from moodcourse.reporting.document import Figures
+from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
 
-_ROC = "Treated patients. Dots mark each model's threshold, which was chosen in the training patients."
+_ROC = (
+    "Treated patients. A curve nearer the top left corner predicts better, and the diagonal is chance. Dots mark each "
+    "model's threshold, which was chosen in the training patients."
+)
 _CALIBRATION = (
     "Treated patients in up to ten groups by predicted probability, with 95% Wilson intervals. "
     "A well-calibrated model follows the diagonal."
@@ -34,35 +42,40 @@ _TRIALS = (
 
 def describe_analysis(
     name: str,
-    plan: Plan,
     settings: Mapping[str, Any],
+    plan: Plan,
+    about: Description,
     published: Mapping[str, Any],
     tables: Tables,
-    figures: Mapping[str, str],
+    figures: Figures,
 ) -> document.Section:
-    """`tables` and `figures` go by their file names."""
+    """`published` is empty unless the data are the built-in cohort."""
     performance, completers = tables["performance"], tables["completers"]
+    simulated = bool(performance["simulated"].any())
     shown = list(_judged(plan.dataset, f"in the held-out {100 * settings['held_out']:.3g}%", tables, figures))
     if "trials" in tables:
         shown += [document.figure("The trials", _TRIALS, figures["trials"]), exhibits.trials(tables["trials_summary"])]
-    for dataset in settings["all_datasets"][1:]:
+    for dataset in settings["validate_on"]:
         shown += _judged(dataset, f"in {dataset}", tables, figures)
     shown += _fitted(settings["folds"], tables, figures)
     shown.append(exhibits.completers(completers[completers["week"] == plan.outcome_weeks[0]]))
-    shown.append(flow_table("Patients analysed", tables["flow"]))
-    if "auc" in published and ("response", 6) in outcomes_in(performance):
-        shown.append(exhibits.beside_published(published, performance[performance["dataset"] == plan.dataset]))
+    shown.append(flow_table("The flow of patients", tables["flow"]))
+    if "auc" in published:
+        rows = exhibits.published_rows(published, performance[performance["dataset"] == plan.dataset])
+        shown.append(document.beside_published([published["paper"]], ["Figure"], rows))
     return document.section(
         f"Early improvement: {name}",
         f"analyses/{name}",
-        bool(performance["simulated"].any()),
+        simulated,
         findings(plan, tables),
-        notes(plan, tables),
+        cautions(plan, tables),
         shown,
+        [*methods(settings, plan, about, tables), closing_sentence(settings, simulated)],
+        [checklist(settings, plan, about, tables)],
     )
 
 
-def _judged(dataset: str, where: str, tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _judged(dataset: str, where: str, tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     judged, pairs = (tables[name][tables[name]["dataset"] == dataset] for name in ("performance", "comparisons"))
     yield document.figure(f"ROC curves {where}", _ROC, figures[f"roc_{dataset}"])
     yield exhibits.discrimination(judged, where)
@@ -73,7 +86,7 @@ def _judged(dataset: str, where: str, tables: Tables, figures: Mapping[str, str]
     yield document.figure(f"Net benefit {where}", _NET_BENEFIT, figures[f"net_benefit_{dataset}"])
 
 
-def _fitted(folds: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _fitted(folds: int, tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     yield exhibits.models(tables["models"])
     if "item_effects" in figures:
         caption = (

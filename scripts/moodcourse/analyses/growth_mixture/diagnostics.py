@@ -6,21 +6,38 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
-from moodcourse.analyses.growth_mixture.figures import Tables
 from moodcourse.reporting.formats import number
-from moodcourse.reporting.style import INK, MUTED, group_colour, new_figure, panel_grid, week_ticks
+from moodcourse.reporting.style import (
+    INK,
+    MUTED,
+    grid_shape,
+    group_colour,
+    legend_below,
+    new_figure,
+    new_panels,
+    panel_grid,
+    series_colour,
+    shortened,
+    week_ticks,
+)
+from moodcourse.reporting.tables import Tables
 
 MODEL = ["model", "basis", "covariance", "classes"]
-_FAMILY_COLOURS = ("#332288", "#AA4499", "#44AA99", "#999933", "#882255")
+MODELS_PER_ROW = 7
 
 
-def selection_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
+def fit_figures(tables: Tables, score_label: str, simulated: bool) -> Iterator[tuple[str, Figure]]:
+    yield "selection", selection_figure(tables, simulated)
+    yield "mean_curves", mean_curves_figure(tables, score_label, simulated)
+    yield "starts", starts_figure(tables, simulated)
+
+
+def selection_figure(tables: Tables, simulated: bool) -> Figure:
     models = tables["models"].query("arm == 'all'").dropna(subset="bic")
     mixtures, latent = (models[models["model"] == name] for name in ("growth_mixture", "latent_classes"))
-    figure = new_figure(3.2, simulated)
-    panels = list(figure.subplots(1, 1 + bool(len(latent)), squeeze=False).flat)
+    figure, panels = new_panels(1 + bool(len(latent)), 2, 2.4, simulated)
     bases = list(mixtures["basis"].unique())
     kinds = mixtures["covariance"][mixtures["classes"] > 1].unique().tolist() or ["shared"]
     for at, basis in enumerate(bases):
@@ -29,25 +46,17 @@ def selection_figure(tables: Tables, score_label: str, simulated: bool) -> Figur
                 (mixtures["basis"] == basis) & ((mixtures["covariance"] == covariance) | (mixtures["classes"] == 1))
             ]
             dashes = "-" if covariance == "shared" else "--"
-            _bic_line(
-                panels[0],
-                family,
-                _FAMILY_COLOURS[at % len(_FAMILY_COLOURS)],
-                dashes,
-                f"{basis}, {covariance} covariance",
-            )
+            _bic_line(panels[0], family, series_colour(at), dashes, f"{basis}, {covariance} covariance")
     panels[0].set_title("Growth mixtures")
     if len(latent):
         _bic_line(panels[1], latent, INK, "-", "")
         panels[1].set_title("Latent classes")
     marks = [
-        Line2D([], [], marker="o", ls="", ms=3.5, color=MUTED),
-        Line2D([], [], marker="o", ls="", ms=3.5, color=MUTED, mfc="white"),
-        Line2D([], [], marker="o", ls="", ms=9, color=INK, mfc="none", mew=0.8),
+        Line2D([], [], marker="o", ls="", ms=3.5, color=MUTED, label="Eligible"),
+        Line2D([], [], marker="o", ls="", ms=3.5, color=MUTED, mfc="white", label="Has a fault"),
+        Line2D([], [], marker="o", ls="", ms=9, color=INK, mfc="none", mew=0.8, label="Chosen"),
     ]
-    lines, families = panels[0].get_legend_handles_labels()
-    names = [*families, "Eligible", "Has a fault", "Chosen"]
-    figure.legend([*lines, *marks], names, loc="outside lower center", ncols=min(4, (len(names) + 1) // 2))
+    legend_below(figure, [*panels[0].lines, *marks])
     return figure
 
 
@@ -75,7 +84,7 @@ def mean_curves_figure(tables: Tables, score_label: str, simulated: bool) -> Fig
     return figure
 
 
-def starts_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
+def starts_figure(tables: Tables, simulated: bool) -> Figure:
     def draw(axes: Axes, log: pd.DataFrame) -> None:
         usable = log["converged"] & ~log["spike"]
         gap = log["loglik"] - (log["loglik"][usable].max() if usable.any() else log["loglik"].max())
@@ -84,6 +93,9 @@ def starts_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
 
     figure, panels = _per_model(tables, "starts", draw, "Rank of the start", "From the best", simulated)
     panels[0].set_yscale("symlog", linthresh=1, linscale=0.7)
+    panels[0].yaxis.get_major_locator().set_params(numticks=5)  # type: ignore[call-arg]
+    panels[0].yaxis.set_minor_locator(NullLocator())
+    panels[0].xaxis.set_major_locator(MaxNLocator(3, integer=True, min_n_ticks=1))
     panels[0].yaxis.set_major_formatter(lambda value, _: number(value, 0))
     panels[0].set_ylim(top=max(0.4, panels[0].get_ylim()[1] if panels[0].dataLim.y1 > 0.1 else 0))
     return figure
@@ -92,7 +104,9 @@ def starts_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
 def _fitted(tables: Tables, name: str) -> Iterator[tuple[str, bool, pd.DataFrame]]:
     by_model = dict(list(tables[name].query("arm == 'all'").groupby(MODEL)))
     for row in tables["models"].query("arm == 'all'").dropna(subset="bic").itertuples():
-        family = "Latent classes\n" if row.model == "latent_classes" else f"{row.basis}\n{row.covariance}, "
+        family = (
+            "Latent classes\n" if row.model == "latent_classes" else f"{shortened(row.basis, 18)}\n{row.covariance}, "
+        )
         yield f"{family}K = {row.classes}", row.chosen, by_model[tuple(getattr(row, key) for key in MODEL)]
 
 
@@ -100,8 +114,8 @@ def _per_model(
     tables: Tables, name: str, draw: Callable[[Axes, pd.DataFrame], None], x_label: str, y_label: str, simulated: bool
 ) -> tuple[Figure, list[Axes]]:
     models = list(_fitted(tables, name))
-    figure = new_figure(0.6 + 1.35 * -(-len(models) // 7), simulated)
-    panels = panel_grid(figure, len(models), 7, x_label, y_label)
+    figure = new_figure(0.7 + 1.15 * grid_shape(len(models), MODELS_PER_ROW)[0], simulated)
+    panels = panel_grid(figure, len(models), MODELS_PER_ROW, x_label, y_label)
     for axes, (title, chosen, rows) in zip(panels, models, strict=True):
         draw(axes, rows)
         axes.set_title(title, size=6, weight="bold" if chosen else "normal")

@@ -5,53 +5,60 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import BLANK, count_and_percent, interval, number, p_value, percent, significant
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    mean_and_sd,
+    number,
+    p_value,
+    percent,
+    significant,
+    with_interval,
+)
 
 TARGETS = {"fast": "Fast", "responder": "Responder"}
 
 
-def _percent_interval(estimate: float, low: float, high: float) -> str:
-    return number(100 * estimate, 1) if pd.isna(low) else interval(100 * estimate, 100 * low, 100 * high, 1)
-
-
-def models(fits: pd.DataFrame, title: str) -> Exhibit:
+def models(fits: pd.DataFrame, curves: pd.DataFrame, title: str) -> Exhibit:
+    keys = ["model", "arm", "basis", "covariance", "classes"]
+    shares = {
+        key: ", ".join(number(100 * share, 0) for share in classes["share"])
+        for key, classes in curves.drop_duplicates([*keys, "group"]).groupby(keys)
+    }
+    names = [
+        name for name in ("arm", "basis", "covariance") if not fits[name].isin(["all", "visit means", "none"]).all()
+    ]
     return table(
         title,
         "The lowest BIC without a fault is chosen (✓). Entropy near 1 means that patients are classified surely. "
         "Reached is how many starts found the best optimum. The file also has SABIC and ICL.",
         [
-            "",
-            "Arm",
-            "Basis",
-            "Covariance",
+            *map(str.capitalize, names),
             "Classes",
             "Parameters",
             "Log-likelihood",
             "BIC",
             "Entropy",
-            "Smallest",
+            "Shares, %",
             "Reached",
             "Note",
         ],
         (
             [
-                "✓" * row.chosen,
-                row.arm,
-                row.basis,
-                row.covariance,
-                row.classes,
+                *(getattr(row, name) for name in names),
+                f"{'✓ ' * row.chosen}{row.classes}",
                 number(row.n_parameters, 0),
                 number(row.loglik),
                 number(row.bic, 1),
                 number(row.entropy),
-                percent(row.smallest_share, 1),
+                shares.get(tuple(getattr(row, key) for key in keys), BLANK),
                 f"{row.times_reached}/{row.starts}",
                 row.note,
             ]
             for row in fits.itertuples()
         ),
         "tables/models.csv",
-        text_columns=4,
+        text_columns=len(names),
     )
 
 
@@ -107,7 +114,7 @@ def shares(by_arm: pd.DataFrame) -> Exhibit:
             [
                 row.arm or "all",
                 row.label,
-                _percent_interval(row.share, row.share_low, row.share_high),
+                with_interval(row, "share", 1, 100),
                 number(100 * row.crude_share, 1),
                 row.note,
             ]
@@ -116,10 +123,6 @@ def shares(by_arm: pd.DataFrame) -> Exhibit:
         "tables/shares.csv",
         text_columns=2,
     )
-
-
-def needed_to_treat(row: Any) -> str:
-    return number(row.nnt, 1) if pd.isna(row.nnt_low) else interval(row.nnt, row.nnt_low, row.nnt_high, 1)
 
 
 def contrasts(arms: pd.DataFrame) -> Exhibit:
@@ -131,8 +134,8 @@ def contrasts(arms: pd.DataFrame) -> Exhibit:
             [
                 row.arm,
                 row.label,
-                _percent_interval(row.difference, row.difference_low, row.difference_high),
-                needed_to_treat(row),
+                with_interval(row, "difference", 1, 100),
+                with_interval(row, "nnt", 1),
                 number(row.crude_nnt, 1),
                 row.note,
             ]
@@ -252,7 +255,7 @@ def rules_elsewhere(rules: pd.DataFrame) -> Exhibit:
         ),
         ["Found for", "Rule", "Sens.", "Spec.", "PPV", "NPV", "J", "AUC (95% CI)", "Note"],
         (
-            [TARGETS[row.target], row.rule, *_accuracy(row), interval(row.auc, row.auc_low, row.auc_high), row.note]
+            [TARGETS[row.target], row.rule, *_accuracy(row), with_interval(row, "auc"), row.note]
             for row in rules.itertuples()
         ),
         "tables/prediction_rules.csv",
@@ -269,11 +272,7 @@ def _accuracy(row: Any) -> list[str]:
 
 def comparison(compared: pd.DataFrame, labels: list[str], title: str, file: str, source: str) -> Exhibit:
     def cell(row: Any) -> str:
-        return (
-            count_and_percent(int(row.count), int(row.n))
-            if row.value
-            else f"{number(row.mean, 1)} ({number(row.sd, 1)})"
-        )
+        return count_and_percent(int(row.count), int(row.n)) if row.value else mean_and_sd(row.mean, row.sd)
 
     rows = []
     for (arm, name, value), classes in compared.groupby(["arm", "covariate", "value"], sort=False):
@@ -301,8 +300,8 @@ def course(visits: pd.DataFrame) -> Exhibit:
                 f"{row.week:.3g}",
                 row.label,
                 f"{row.n:,}",
-                f"{number(row.mean, 1)} ({number(row.sd, 1)})",
-                f"{number(row.change, 1)} ({number(row.change_sd, 1)})",
+                mean_and_sd(row.mean, row.sd),
+                mean_and_sd(row.change, row.change_sd),
                 count_and_percent(row.responders, row.n_change),
                 BLANK if pd.isna(row.remitters) else count_and_percent(int(row.remitters), row.n),
             ]

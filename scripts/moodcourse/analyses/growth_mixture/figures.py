@@ -1,7 +1,6 @@
 """The paper's three figures and the check by arm, drawn from saved results."""
 
-import math
-from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,23 @@ from matplotlib.lines import Line2D
 
 from moodcourse.data.dataset import Dataset
 from moodcourse.reporting.formats import number, percent
-from moodcourse.reporting.style import FAINT, INK, MUTED, empty_figure, group_colour, new_figure, panel_grid, week_ticks
+from moodcourse.reporting.style import (
+    DASHED,
+    FAINT,
+    INK,
+    MUTED,
+    empty_figure,
+    group_colour,
+    label_edges,
+    legend_below,
+    new_figure,
+    new_panels,
+    series_colour,
+    week_ticks,
+    wrapped,
+)
+from moodcourse.reporting.tables import Tables
 
-Tables = Mapping[str, pd.DataFrame]
 MOST_LINES = 120
 TARGET_TITLES = {"fast": "Fast responders against the rest", "responder": "Responders against non-responders"}
 
@@ -22,34 +35,33 @@ def classes_figure(dataset: Dataset, assigned: pd.DataFrame, curves: pd.DataFram
     """The paper's Figure 1: each class's patients under its mean curve."""
     about, classes = dataset.description, curves["group"].nunique()
     assigned = assigned[assigned["dataset"] == about.name]
-    figure = new_figure(0.55 + 2.2 * math.ceil(classes / 4), bool(assigned["simulated"].iloc[0]))
-    panels = panel_grid(figure, classes, 4, "Week", about.scale.axis_label)
+    figure, panels = new_panels(classes, 4, 2.1, bool(assigned["simulated"].iloc[0]), "xy")
+    label_edges(panels, "Week", about.scale.axis_label)
+    positions = dataset.positions(assigned)
     courses = dataset.courses.between(curves["week"].min(), curves["week"].max())
     in_control = (
         (dataset.subjects["arm"] == about.control).to_numpy() if about.control else np.ones(len(courses), dtype=bool)
     )
     for axes, (group, curve) in zip(panels, curves.groupby("group"), strict=True):
-        members = dataset.positions(assigned[assigned["group"] == group])
+        members = positions[assigned["group"] == group]
         drawn = members[np.unique(np.linspace(0, len(members) - 1, min(len(members), MOST_LINES)).astype(int))]
         shown = courses.take(drawn)
         lines = np.split(np.column_stack([shown.weeks, shown.scores]), shown.starts[1:])
-        dashes = ["-" if in_control[patient] else (0, (3, 2)) for patient in drawn] or "-"
+        dashes = ["-" if in_control[patient] else DASHED for patient in drawn] or "-"
         axes.add_collection(LineCollection(lines, colors=MUTED, linewidths=0.35, alpha=0.45, linestyles=dashes))
         band = curve[["low", "high"]].clip(about.scale.minimum, about.scale.maximum)
         axes.fill_between(
             curve["week"], band["low"], band["high"], color=group_colour(group), alpha=0.35, lw=0, zorder=3
         )
         axes.plot(curve["week"], curve["score"], color=group_colour(group), lw=2.2, zorder=4)
-        axes.set_title(
-            f"{group}. {curve['label'].iloc[0]}\nn = {len(members):,} ({percent(len(members) / len(assigned))})"
-        )
+        name = wrapped(f"{group}. {curve['label'].iloc[0]}", axes)
+        axes.set_title(f"{name}\nn = {len(members):,} ({percent(len(members) / len(assigned))})")
     panels[0].autoscale_view()
     week_ticks(panels[0], curves["week"].max())
     if not in_control.all():
-        styles = [Line2D([], [], color=MUTED, lw=0.7, ls=dashes) for dashes in ("-", (0, (3, 2)))]
         others = dataset.subjects["arm"][~in_control].dropna().unique()
-        names = [str(about.control), others[0] if len(others) == 1 else "Other arms"]
-        figure.legend(styles, names, loc="lower right", ncols=2, borderaxespad=0.2)
+        styles = {about.control: "-", others[0] if len(others) == 1 else "Other arms": DASHED}
+        legend_below(figure, [Line2D([], [], color=MUTED, lw=0.7, ls=ls, label=arm) for arm, ls in styles.items()])
     return figure
 
 
@@ -59,11 +71,11 @@ def latent_classes_figure(tables: Tables, score_label: str, simulated: bool) -> 
     if curves.empty:
         return empty_figure("No latent class model could be chosen.", simulated)
     colours = {kind: group_colour(group) for kind, group in mixture.groupby("kind")["group"].min().items()}
-    figure = new_figure(3.4, simulated)
+    figure = new_figure(3.1, simulated)
     axes, seen = figure.subplots(), dict.fromkeys(curves["kind"], 0)
     for _, curve in curves.groupby("group"):
         first = curve.iloc[0]
-        colour = colours.setdefault(first["kind"], group_colour(12 - len(colours) % 3 * 3))
+        colour = colours.setdefault(first["kind"], series_colour(-len(colours)))
         marker = "osD^v<>PXph*"[seen[first["kind"]]]
         seen[first["kind"]] += 1
         name = f"{first['label']} (n = {first['n']:,})"
@@ -72,7 +84,7 @@ def latent_classes_figure(tables: Tables, score_label: str, simulated: bool) -> 
         )
     axes.set(xlabel="Week", ylabel=score_label, ylim=(min(0, curves["score"].min()), None))
     week_ticks(axes, curves["week"].max())
-    axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
+    legend_below(figure, axes.lines)
     return figure
 
 
@@ -84,18 +96,17 @@ def roc_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
     rules = rules[
         (rules["standard"] == "class") & (rules["join"] == "") & (rules["dataset"] == rules["dataset"].iloc[0])
     ]
-    figure = new_figure(3.7, simulated)
-    weeks = sorted(points["week"].unique())
-    shades = dict(zip(weeks, ["#332288", "#AA4499", "#44AA99", "#999933", "#882255", "#555555"], strict=False))
+    shades = {week: series_colour(at) for at, week in enumerate(sorted(points["week"].unique()))}
     targets = list(points.groupby("target", sort=False))
-    for axes, (target, of_target) in zip(figure.subplots(1, len(targets), squeeze=False).flat, targets, strict=True):
+    figure, panels = new_panels(len(targets), 2, 3 + 0.25 * len(shades), simulated)
+    for axes, (target, of_target) in zip(panels, targets, strict=True):
         axes.plot([0, 1], [0, 1], color=FAINT, lw=0.7)
         for rule in rules[rules["target"] == target].itertuples():
             curve = of_target[(of_target["measure"] == rule.measure_1) & (of_target["week"] == rule.week_1)]
-            look = {
+            look: dict[str, Any] = {
                 "color": shades[rule.week_1],
                 "lw": 1.1,
-                "ls": "-" if rule.measure_1 == "improvement" else (0, (3, 1.5)),
+                "ls": "-" if rule.measure_1 == "improvement" else DASHED,
             }
             axes.plot(
                 1 - curve["specificity"], curve["sensitivity"], label=f"{rule.rule}; AUC {number(rule.auc)}", **look
@@ -103,8 +114,8 @@ def roc_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
             axes.plot(
                 1 - rule.specificity, rule.sensitivity, "o", ms=4, color=look["color"], mec="white", mew=0.5, zorder=5
             )
-        axes.set(title=TARGET_TITLES[target], xlabel="1 − specificity", ylabel="Sensitivity", aspect="equal")
-        axes.legend(loc="lower right", fontsize=6, frameon=True, framealpha=0.9, edgecolor="none")
+        axes.set(title=TARGET_TITLES[target], xlabel="1 − specificity", ylabel="Sensitivity")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), fontsize=6)
     return figure
 
 
@@ -115,21 +126,22 @@ def by_arm_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
     if curves.empty:
         return empty_figure("There are no refits by arm.", simulated)
     arms = list(curves.groupby("arm", sort=False))
-    figure = new_figure(0.5 + 2.3 * math.ceil(len(arms) / 3), simulated)
-    panels = panel_grid(figure, len(arms), 3, "Week", score_label)
+    figure, panels = new_panels(len(arms), 3, 2.2, simulated, "xy")
+    label_edges(panels, "Week", score_label)
     for axes, (arm, of_arm) in zip(panels, arms, strict=True):
         for _, curve in pooled.groupby("group"):
-            axes.plot(curve["week"], curve["score"], color=INK, lw=0.6, ls=(0, (3, 2)))
+            axes.plot(curve["week"], curve["score"], color=INK, lw=0.6, ls=DASHED)
         for group, curve in of_arm.groupby("group"):
             axes.plot(
                 curve["week"], curve["score"], color=group_colour(group), lw=1.8, label=percent(curve["share"].iloc[0])
             )
-        axes.set_title(arm)
-        axes.legend(loc="lower left", ncols=math.ceil(of_arm["group"].nunique() / 4), handlelength=1)
+        axes.set_title(wrapped(arm, axes))
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=0.8, labelspacing=0.3, borderaxespad=0)
     panels[0].update_datalim([(0, 0)])
     panels[0].autoscale_view()
     week_ticks(panels[0], curves["week"].max())
-    figure.legend(
-        [Line2D([], [], color=INK, lw=0.6, ls=(0, (3, 2)))], ["All patients"], loc="lower right", borderaxespad=0.2
-    )
+    legend_below(figure, [Line2D([], [], color=INK, lw=0.6, ls=DASHED, label="Classes of all patients")])
     return figure
+
+
+DRAWINGS = {"latent_classes": latent_classes_figure, "roc": roc_figure, "by_arm": by_arm_figure}

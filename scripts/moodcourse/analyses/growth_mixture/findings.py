@@ -5,11 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.exhibits import needed_to_treat
 from moodcourse.reporting.flow import flow_notes
-from moodcourse.reporting.formats import interval, listing, number, p_statement, percent
+from moodcourse.reporting.formats import (
+    listing,
+    number,
+    p_statement,
+    percent,
+    with_interval,
+)
+from moodcourse.reporting.tables import Tables
 
-Tables = Mapping[str, pd.DataFrame]
 LOW_ENTROPY = 0.6
 COVARIANCES = {"shared": "a shared covariance", "class": "a covariance per class"}
 
@@ -18,9 +23,15 @@ def chosen_model(tables: Tables) -> Any:
     return next(tables["models"].query("model == 'growth_mixture' and arm == 'all' and chosen").itertuples())
 
 
-def findings(tables: Tables, dataset: str, was_fixed: bool) -> Iterator[str]:
+def _was_fixed(settings: Mapping[str, Any]) -> bool:
+    return settings["chosen_classes"] is not None or len(settings["classes"]) == 1
+
+
+def findings(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     model, overall = chosen_model(tables), tables["shares"].query("arm == ''")
-    how = "The config fixes" if was_fixed else "BIC chooses"
+    dataset, how = settings["dataset"], "The config fixes" if _was_fixed(settings) else "BIC chooses"
+    if model.classes not in settings["classes"]:
+        how = "Every listed model has a fault, which leaves"
     if model.classes == 1:
         yield f"{how} one class for the {model.n_subjects:,} patients of {dataset}, with {model.basis} curves."
     else:
@@ -36,18 +47,17 @@ def findings(tables: Tables, dataset: str, was_fixed: bool) -> Iterator[str]:
         ]
         yield f"Bootstrap tests of the number of classes: {'; '.join(tests)}."
     for row in tables["nnt"][tables["nnt"]["group"].isna()].dropna(subset="nnt").itertuples():
-        difference = interval(100 * row.difference, 100 * row.difference_low, 100 * row.difference_high, 0)
-        difference = number(100 * row.difference, 0) if pd.isna(row.difference_low) else difference
+        difference = with_interval(row, "difference", 0, 100)
         yield (
             f"In arm {row.arm}, the share in a responder class differs from that in arm {row.control} by {difference} "
             "percentage points"
-            + (f", a number needed to treat of {needed_to_treat(row)}." if pd.notna(row.nnt_low) else ".")
+            + (f", a number needed to treat of {with_interval(row, 'nnt', 1)}." if pd.notna(row.nnt_low) else ".")
         )
     for row in tables["latent_agreement"].dropna(subset="kappa").itertuples() if "latent_agreement" in tables else ():
         yield (
             f"{row.latent_classes:.0f} latent classes agree on fast, slow or no response for "
             f"{percent(row.agreements / row.n)} of patients; "
-            f"kappa is {interval(row.kappa, row.kappa_low, row.kappa_high)}."
+            f"kappa is {with_interval(row, 'kappa')}."
         )
     yield from _best_rules(tables["prediction_rules"], dataset)
 
@@ -71,9 +81,8 @@ def _best_rules(rules: pd.DataFrame, dataset: str) -> Iterator[str]:
         yield f"{sentence}."
 
 
-def notes(
-    tables: Tables, was_fixed: bool, prediction_weeks: list[float], bootstrap: Mapping[str, int]
-) -> Iterator[str]:
+def cautions(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
+    was_fixed, prediction_weeks = _was_fixed(settings), settings["prediction_weeks"]
     model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
     if model.classes > 1:
         yield "BIC and the bootstrap test compare with normal classes. One skewed population also gives several."
@@ -99,4 +108,3 @@ def notes(
     elif unused := [f"{week:g}" for week in prediction_weeks if week not in set(rules["week_1"])]:
         yield f"No rule uses week {listing(unused)}: too few were seen then, or it is not before the last visit."
     yield from flow_notes(tables["flow"])
-    yield f"Resamples: {listing([f'{count:,} for {kind}'.replace('_', ' ') for kind, count in bootstrap.items()])}."

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from moodcourse.analyses.growth_mixture.findings import Tables, chosen_model
+from moodcourse.analyses.growth_mixture.findings import chosen_model
 from moodcourse.reporting.formats import number, percent
+from moodcourse.reporting.tables import Tables
 
 
 def published_rows(paper: Any, tables: Tables) -> Iterator[list[object]]:

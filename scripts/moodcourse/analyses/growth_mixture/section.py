@@ -4,20 +4,30 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.growth_mixture import exhibits
-from moodcourse.analyses.growth_mixture.findings import Tables, findings, notes
+from moodcourse.analyses.growth_mixture.findings import cautions, findings
+from moodcourse.analyses.growth_mixture.methods import checklist, methods
 from moodcourse.analyses.growth_mixture.plausibility import published_rows
+from moodcourse.data.dataset import Dataset
 from moodcourse.reporting import document
-from moodcourse.reporting.datasets import flow_table
+from moodcourse.reporting.document import Figures
+from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
 
-Figures = Mapping[str, str]
 _CLASSES = "Up to 120 patients of each class in grey, under its mean curve with a 95% band."
 
 
 def describe_analysis(
-    name: str, settings: Mapping[str, Any], published: Any, tables: Tables, figures: Figures
+    name: str,
+    settings: Mapping[str, Any],
+    training: Dataset,
+    published: Mapping[str, Any],
+    tables: Tables,
+    figures: Figures,
 ) -> document.Section:
-    """`tables` and `figures` go by their file names. `published` is empty unless the data are the built-in cohort."""
+    """`published` is empty unless the data are the built-in cohort."""
     datasets, labels = settings["all_datasets"], tables["class_curves"].drop_duplicates("group")["label"].tolist()
+    simulated = bool(tables["classes"]["simulated"].any())
     shown = [
         *_classes(datasets, labels, tables, figures),
         *_prediction(datasets[0], tables, figures),
@@ -28,14 +38,15 @@ def describe_analysis(
     ]
     if published:
         shown.append(document.beside_published([published["paper"]], ["Figure"], published_rows(published, tables)))
-    was_fixed = settings["chosen_classes"] is not None
     return document.section(
         f"Growth mixture: {name}",
         f"analyses/{name}",
-        bool(tables["classes"]["simulated"].any()),
-        list(findings(tables, datasets[0], was_fixed)),
-        list(notes(tables, was_fixed, settings["prediction_weeks"], settings["bootstrap"])),
+        simulated,
+        findings(settings, tables),
+        cautions(settings, tables),
         shown,
+        [*methods(settings, training, tables), closing_sentence(settings, simulated)],
+        [checklist(settings, training, tables)],
     )
 
 
@@ -50,8 +61,14 @@ def _classes(datasets: list[str], labels: list[str], tables: Tables, figures: Fi
         if len(tables["nnt"]):
             yield exhibits.contrasts(tables["nnt"])
         yield exhibits.sizes(tables["classes"])
-    yield document.figure("Choosing the number of classes", "The table below names each fault.", figures["selection"])
-    yield exhibits.models(tables["models"].query("model == 'growth_mixture' and arm == 'all'"), "Growth mixtures")
+    caption = (
+        "Each line is a family of models, and lower is better. Hollow dots have a fault, which the table of models "
+        "names. The ring marks the chosen model."
+    )
+    yield document.figure("Choosing the number of classes", caption, figures["selection"])
+    yield exhibits.models(
+        tables["models"].query("model == 'growth_mixture' and arm == 'all'"), tables["model_curves"], "Growth mixtures"
+    )
     if "likelihood_ratio" in tables:
         yield exhibits.likelihood_ratio(tables["likelihood_ratio"])
     if len(tables["variance_explained"]):
@@ -61,7 +78,8 @@ def _classes(datasets: list[str], labels: list[str], tables: Tables, figures: Fi
 def _prediction(training: str, tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     if len(tables["prediction_rules"]):
         caption = (
-            "Solid lines use the percent improvement and dashed ones the score. Dots mark the greatest Youden index."
+            "A curve nearer the top left corner tells the class better. Solid lines use the percent improvement and "
+            "dashed ones the score. Dots mark the greatest Youden index."
         )
         yield document.figure("Telling the class early", f"{caption} (The paper's Figure 3.)", figures["roc"])
     for key, rules in tables["prediction_rules"].groupby(["dataset", "standard"], sort=False):
@@ -84,11 +102,14 @@ def _checks(tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
         caption = "A free mean for each class and visit, with no random effects. Colours follow the kind of response."
         yield document.figure("Latent classes", f"{caption} (The paper's Figure 2.)", figures["latent_classes"])
         yield exhibits.cross_classification(tables["cross_classification"])
-        yield exhibits.models(models.query("model == 'latent_classes'"), "Latent class models")
+        yield exhibits.models(models.query("model == 'latent_classes'"), tables["model_curves"], "Latent class models")
     if len(by_arm := models.query("arm != 'all'")):
-        caption = "The chosen number of classes fitted within each arm, with their shares."
+        caption = (
+            "The chosen number of classes fitted within each arm, with their shares. Curves near the dashed ones "
+            "mean that treatment changes the classes' shares and not their shapes."
+        )
         yield document.figure("Refits by arm", caption, figures["by_arm"])
-        yield exhibits.models(by_arm, "Models by arm")
+        yield exhibits.models(by_arm, tables["model_curves"], "Models by arm")
     caption = "Thicker lines are larger classes, and chosen models are in bold."
     yield document.figure("Mean curves of every model", caption, figures["mean_curves"])
     caption = (

@@ -4,7 +4,14 @@ import pandas as pd
 
 from moodcourse.analyses.pca_model.labels import MODELS
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import BLANK, interval, number, percent, significant
+from moodcourse.reporting.formats import (
+    BLANK,
+    mean_and_sd,
+    number,
+    percent,
+    significant,
+    with_interval,
+)
 
 
 def selection(tried: pd.DataFrame) -> Exhibit:
@@ -16,7 +23,7 @@ def selection(tried: pd.DataFrame) -> Exhibit:
         ["Components", "Held-out RMSE", "Excess (SE)", "Cp", "Residual variance", "Note"],
         (
             [f"{row.components}{' (chosen)' * row.chosen}", number(row.cv_rmse, 3),
-             "least" if row.least_cv else f"{number(row.cv_excess, 3)} ({number(row.cv_se, 3)})", number(row.cp, 1),
+             "least" if row.least_cv else mean_and_sd(row.cv_excess, row.cv_se, 3), number(row.cp, 1),
              number(row.residual_variance), row.note]
             for row in tried.itertuples()
         ),
@@ -53,10 +60,7 @@ def stability(summary: pd.DataFrame) -> Exhibit:
 
 def means(cells: pd.DataFrame) -> Exhibit:
     arms = list(cells.groupby("arm", sort=False))
-    columns = [
-        [f"{interval(row.mean, row.mean_low, row.mean_high, 1)}, n = {row.n:,}" for row in rows.itertuples()]
-        for _, rows in arms
-    ]
+    columns = [[f"{with_interval(row, 'mean', 1)}, n = {row.n:,}" for row in rows.itertuples()] for _, rows in arms]
     return table(
         "Mean score by visit",
         "The model's means with 95% intervals, as if nobody had dropped out; n counts the scores. They are not "
@@ -75,7 +79,7 @@ def forecast(steps: pd.DataFrame) -> Exhibit:
         (
             [row.dataset, f"to week {significant(row.through_week)}" if row.visits_known else "none", f"{row.n:,}",
              number(row.rmse), number(row.bias),
-             interval(100 * row.coverage, 100 * row.coverage_low, 100 * row.coverage_high, 0)]
+             with_interval(row, "coverage", 0, 100)]
             for row in steps.itertuples()
         ),
         "tables/forecast.csv",
@@ -92,7 +96,7 @@ def comparison(errors: pd.DataFrame) -> Exhibit:
         ["Data set", "Model", "Scores", "RMSE", "Excess over PCA (95% CI)", "Failed fits"],
         (
             [row.dataset, MODELS[row.model], f"{row.n_visits:,}", number(row.rmse, 3),
-             BLANK if row.model == "pca" else interval(row.excess, row.excess_low, row.excess_high, 3),
+             BLANK if row.model == "pca" else with_interval(row, 'excess', 3),
              f"{row.failed} of {row.fits}"]
             for row in errors.itertuples()
         ),
@@ -125,8 +129,8 @@ def study(cells: pd.DataFrame) -> Exhibit:
         "are in brackets. Failed fits are counted and do not enter the means.",
         ["True curves", "Model", "RMSE", "Excess over PCA", "Mean components", "Failed fits"],
         (
-            [MODELS[row.generator], MODELS[row.model], f"{number(row.rmse, 3)} ({number(row.rmse_mcse, 3)})",
-             BLANK if row.model == "pca" else f"{number(row.excess, 3)} ({number(row.excess_mcse, 3)})",
+            [MODELS[row.generator], MODELS[row.model], mean_and_sd(row.rmse, row.rmse_mcse, 3),
+             BLANK if row.model == "pca" else mean_and_sd(row.excess, row.excess_mcse, 3),
              number(row.mean_components, 1), row.failed]
             for row in cells.itertuples()
         ),

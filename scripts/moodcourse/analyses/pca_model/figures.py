@@ -1,7 +1,6 @@
 """Figures of the PCA model, drawn from saved tables."""
 
 from collections.abc import Iterator, Mapping
-from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -11,14 +10,24 @@ from matplotlib.ticker import MaxNLocator
 
 from moodcourse.analyses.pca_model.labels import MODELS
 from moodcourse.evaluation.intervals import Z_95
-from moodcourse.reporting.style import FAINT, INK, MUTED, group_colour, new_figure
+from moodcourse.reporting.style import (
+    FAINT,
+    INK,
+    MUTED,
+    group_colour,
+    label_edges,
+    legend_below,
+    new_panels,
+    wrapped,
+)
+from moodcourse.reporting.tables import Tables
 
 BLUE, ORANGE = group_colour(1), group_colour(6)
 PATIENTS_SHOWN, MOST_COLUMNS = 12, 4
-ROW_INCHES, MARGIN_INCHES = 1.75, 0.55
+ROW_INCHES = 1.75
 
 
-def all_figures(tables: Mapping[str, pd.DataFrame], curves: pd.DataFrame, score: str) -> Iterator[tuple[str, Figure]]:
+def all_figures(tables: Tables, curves: pd.DataFrame, score: str) -> Iterator[tuple[str, Figure]]:
     """Each figure with its file name. `score` labels the axes of scores."""
     yield "selection", selection_figure(tables["variances"], tables["components"])
     yield "components", components_figure(tables["loadings"], tables["variances"], tables.get("loading_bands"), score)
@@ -29,8 +38,7 @@ def all_figures(tables: Mapping[str, pd.DataFrame], curves: pd.DataFrame, score:
 
 
 def selection_figure(variances: pd.DataFrame, tried: pd.DataFrame) -> Figure:
-    figure = new_figure(2.4, _simulated(tried))
-    scree, error, cp = figure.subplots(1, 3)
+    figure, (scree, error, cp) = new_panels(3, 3, 2, _simulated(tried))
     scree.plot(variances["component"], variances["eigenvalue"], "o-", color=INK, ms=3)
     scree.axhline(variances["residual_variance"].iloc[0], color=MUTED, ls="--", lw=0.8, label="Residual variance")
     scree.set(yscale="log", xlabel="Component", ylabel="Eigenvalue (log scale)")
@@ -56,7 +64,7 @@ def components_figure(
     loadings: pd.DataFrame, variances: pd.DataFrame, bands: pd.DataFrame | None, score: str
 ) -> Figure:
     count = loadings["component"].nunique()
-    figure, panels = _grid(count + 1, _simulated(loadings), share_y=False)
+    figure, panels = new_panels(count + 1, MOST_COLUMNS, ROW_INCHES, _simulated(loadings), "x")
     shapes = panels[-1]
     for axes, (number, rows) in zip(panels, loadings.groupby("component"), strict=False):
         axes.plot(rows["week"], rows["mean"], color=INK, label="Mean")
@@ -73,8 +81,8 @@ def components_figure(
             _shade(shapes, band, "loading", group_colour(number), 0.2)
     panels[0].autoscale(axis="y")
     shapes.axhline(0, color=FAINT, lw=0.8, zorder=0)
+    _finish(figure, panels, score)
     shapes.set(title="Loadings", ylabel="Loading")
-    _finish(figure, panels[0])
     return figure
 
 
@@ -83,7 +91,7 @@ def individual_figure(curves: pd.DataFrame, score: str) -> Figure:
     patient = curves.groupby(["trial", "subject"], sort=False).ngroup()
     misfit = ((curves["score"] - curves["fitted"]) ** 2).groupby(patient).mean().sort_values(kind="stable")
     shown = min(PATIENTS_SHOWN, len(misfit))
-    figure, panels = _grid(shown, _simulated(curves), row_inches=1.4)
+    figure, panels = new_panels(shown, MOST_COLUMNS, 1.4, _simulated(curves), "xy")
     for axes, share in zip(panels, (np.arange(shown) + 0.5) / shown, strict=True):
         rows = curves[patient == misfit.index[int(share * len(misfit))]]
         _shade(axes, rows, "prediction", BLUE, 0.12, "95% band for a new score")
@@ -91,44 +99,41 @@ def individual_figure(curves: pd.DataFrame, score: str) -> Figure:
         axes.plot(rows["week"], rows["fitted"], color=BLUE, label="Fitted curve")
         axes.plot(rows["week"], rows["score"], "o", color=INK, ms=2.5, label="Score")
         axes.set_title(f"Misfit percentile {100 * share:.0f}")
-    figure.supylabel(score)
-    _finish(figure, panels[0])
+    _finish(figure, panels, score)
     return figure
 
 
 def predictive_figure(check: pd.DataFrame, score: str) -> Figure:
     cells = list(check.groupby(["dataset", "arm"], sort=False))
-    figure, panels = _grid(len(cells), _simulated(check), row_inches=2.1)
+    figure, panels = new_panels(len(cells), MOST_COLUMNS, 2.1, _simulated(check), "xy")
     for axes, ((dataset, arm), cell) in zip(panels, cells, strict=True):
         for percentile, rows in cell.groupby("percentile"):
             hidden = "" if percentile == 50 else "_"
             _shade(axes, rows, "expected", BLUE, 0.25, f"{hidden}Model, 95% of trials")
             axes.plot(rows["week"], rows["completed"], color=INK, lw=0.9, label=f"{hidden}Data, missed visits filled")
             axes.plot(rows["week"], rows["observed"], "o", color=ORANGE, ms=2.2, label=f"{hidden}Data as observed")
-        axes.set_title(f"{dataset}\n{arm}".strip())
-    figure.supylabel(score)
-    _finish(figure, panels[0])
+        axes.set_title(f"{wrapped(dataset, axes, 1)}\n{wrapped(arm, axes)}".strip())
+    _finish(figure, panels, score)
     return figure
 
 
 def residuals_figure(residuals: pd.DataFrame, forecast: pd.DataFrame) -> Figure:
     names = residuals["dataset"].unique()
-    figure = new_figure(MARGIN_INCHES + ROW_INCHES * len(names), _simulated(residuals))
-    panels = figure.subplots(len(names), 2, squeeze=False, sharey="col")
-    for (left, right), name in zip(panels, names, strict=True):
+    figure, panels = new_panels(2 * len(names), 2, ROW_INCHES, _simulated(residuals))
+    for left, right, name in zip(panels[::2], panels[1::2], names, strict=True):
         rows, steps = residuals[residuals["dataset"] == name], forecast[forecast["dataset"] == name]
         for level in (-1.645, 0, 1.645):
             left.axhline(level, color=FAINT, lw=0.8, zorder=0)
         left.vlines(rows["week"], rows["standardised_p5"], rows["standardised_p95"], color=BLUE, lw=0.8)
         left.vlines(rows["week"], rows["standardised_p25"], rows["standardised_p75"], color=BLUE, lw=4)
         left.plot(rows["week"], rows["standardised_p50"], "_", color=INK, ms=8)
-        left.set(title=f"{name}: held-out errors", xlabel="Week", ylabel="Standardised error")
+        left.set(title=wrapped(f"{name}: held-out errors", left), xlabel="Week", ylabel="Standardised error")
         right.plot(steps["through_week"], steps["rmse"], "o-", color=BLUE, ms=3)
         right.axhline(steps["rmse"].iloc[0], color=MUTED, ls="--", lw=0.8, label="Mean alone")
         endpoint = f"{name}: forecast of week {steps['endpoint_week'].iloc[0]:.3g}"
-        right.set(title=endpoint, xlabel="Last week known", ylabel="RMSE")
-    panels[0, 1].set_ylim(0, 1.1 * forecast["rmse"].max())
-    panels[0, 1].legend(loc="lower left")
+        right.set(title=wrapped(endpoint, right), xlabel="Last week known", ylabel="RMSE")
+        right.set_ylim(0, 1.1 * forecast["rmse"].max())
+    panels[1].legend(loc="lower left")
     return figure
 
 
@@ -146,7 +151,7 @@ def study_figure(study: pd.DataFrame) -> Figure:
 
 
 def _excess_figure(panels: Mapping[str, pd.DataFrame], measure: str) -> Figure:
-    figure, grid = _grid(len(panels), any(map(_simulated, panels.values())), row_inches=1.5)
+    figure, grid = new_panels(len(panels), 3, 1.6, any(map(_simulated, panels.values())), "xy")
     for axes, (title, rows) in zip(grid, panels.items(), strict=True):
         place = -np.arange(len(rows))
         axes.axvline(0, color=FAINT, lw=0.8, zorder=0)
@@ -157,31 +162,16 @@ def _excess_figure(panels: Mapping[str, pd.DataFrame], measure: str) -> Figure:
             at = (0 if pd.isna(row.excess) else row.excess, height)
             axes.annotate(text, at, (0, 4), textcoords="offset points", ha="center", size=6, color=MUTED)
         axes.set_yticks(place, [MODELS[name] for name in rows["model"]])
-        axes.set(title=title, ylim=(place[-1] - 0.5, 0.7))
+        axes.set(title=wrapped(title, axes), ylim=(place[-1] - 0.5, 0.7))
         axes.margins(x=0.12)
-    figure.supxlabel(f"{measure}, minus the PCA model's (right of zero favours the PCA model)")
+    figure.supxlabel(wrapped(f"{measure}, minus the PCA model's (right of zero favours the PCA model)"))
     return figure
 
 
-def _grid(
-    count: int, simulated: bool, share_y: bool = True, row_inches: float = ROW_INCHES
-) -> tuple[Figure, list[Axes]]:
-    rows = ceil(count / MOST_COLUMNS)
-    figure = new_figure(MARGIN_INCHES + row_inches * rows, simulated)
-    panels = list(figure.subplots(rows, ceil(count / rows), squeeze=False, sharex=True, sharey=share_y).flat)
-    for spare in panels[count:]:
-        spare.remove()
-    return figure, panels[:count]
-
-
-def _finish(figure: Figure, legend_of: Axes) -> None:
-    """Put weeks under the lowest panel of each column, and the legend under all."""
-    columns = {axes.get_subplotspec().colspan.start: axes for axes in figure.axes}  # type: ignore[union-attr]
-    for axes in columns.values():
-        axes.set_xlabel("Week")
-        axes.tick_params(labelbottom=True)
-    legend_of.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 4, 5, 10]))
-    figure.legend(*legend_of.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+def _finish(figure: Figure, panels: list[Axes], score: str) -> None:
+    label_edges(panels, "Week", score)
+    panels[0].xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 4, 5, 10]))
+    legend_below(figure, panels[0].get_legend_handles_labels()[0])
 
 
 def _shade(axes: Axes, rows: pd.DataFrame, name: str, colour: str, alpha: float, label: str = "") -> None:

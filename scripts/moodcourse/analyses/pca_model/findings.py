@@ -1,28 +1,24 @@
 """What the report says first, and what it warns of."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.pca_model.labels import MODELS
+from moodcourse.analyses.pca_model.labels import MODELS, selection_rule
 from moodcourse.evaluation.intervals import Z_95
-from moodcourse.reporting.formats import listing, number, percent, significant
-
-Tables = Mapping[str, pd.DataFrame]
-RULES = {
-    "cv": "the fewest within one standard error of the least cross-validated error",
-    "cp": "the number with the least Cp",
-    "fixed": "as the config asks",
-}
+from moodcourse.reporting.flow import flow_notes
+from moodcourse.reporting.formats import counted, listing, number, percent, significant
+from moodcourse.reporting.tables import Tables
 
 
-def findings(tables: Tables, rule: str) -> Iterator[str]:
+def findings(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     tried, variances = tables["components"], tables["variances"]
     chosen = next(tried[tried["chosen"]].itertuples())
     cv, cp = (listing(list(tried["components"][tried[flag]])) or "none" for flag in ("least_cv", "least_cp"))
     yield (
-        f"The model has {chosen.components} component{'s' * (chosen.components > 1)}, {RULES[rule]}. "
-        f"The error itself is least at {cv}, and Cp at {cp}. The residual SD is "
+        f"The model has {counted(chosen.components, 'component')}, {selection_rule(settings)}. "
+        f"Cross-validated error is least at {cv}, and Cp at {cp}. The residual SD is "
         f"{number(variances['residual_variance'].iloc[0] ** 0.5)} points."
     )
     for name, rows in tables["comparison"].groupby("dataset", sort=False):
@@ -47,7 +43,7 @@ def findings(tables: Tables, rule: str) -> Iterator[str]:
                 yield f"Simulation study, with {MODELS[generator]} as the true curves: {verdict}"
 
 
-def notes(tables: Tables) -> Iterator[str]:
+def cautions(tables: Tables) -> Iterator[str]:
     yield (
         "Only the paper's abstract and appendix were available. The cross-validation, the form of Cp, the "
         "parametric curves and the simulation's parameters are a reconstruction."
@@ -60,8 +56,7 @@ def notes(tables: Tables) -> Iterator[str]:
         yield "The chosen number of components is the largest tried. Raise max_components to see whether more help."
     for row in tables["comparison"].query("failed > 0 and model != 'means'").itertuples():
         yield f"{MODELS[row.model]} in {row.dataset}: {row.note}."
-    for row in tables["flow"].query("status == 'excluded'").itertuples():
-        yield f"In {row.source}, {row.unit} left out: {row.count:,} ({row.reason})."
+    yield from flow_notes(tables["flow"])
     check = tables["predictive_check"]
     if (lowest := check["expected"].min()) < check["scale_minimum"].iloc[0]:
         yield f"A normal model knows no floor: its 5th percentile falls to {number(lowest, 1)}."

@@ -1,5 +1,8 @@
 """What figures and the report call the models."""
 
+from collections.abc import Mapping
+from typing import Any
+
 MODELS = {
     "pca": "PCA model",
     "weibull": "Weibull",
@@ -7,3 +10,11 @@ MODELS = {
     "weibull_linear": "Weibull plus linear",
     "means": "Means alone",
 }
+_RULES = {
+    "cv": "the fewest within one standard error of the least cross-validated error",
+    "cp": "the number with the least Cp",
+}
+
+
+def selection_rule(settings: Mapping[str, Any]) -> str:
+    return "a number fixed by hand" if settings["components"] else _RULES[settings["selection"]]

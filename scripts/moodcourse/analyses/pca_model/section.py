@@ -1,11 +1,17 @@
 """The report's section on one PCA population model."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from moodcourse.analyses.pca_model import exhibits
-from moodcourse.analyses.pca_model.findings import Tables, findings, notes
+from moodcourse.analyses.pca_model.findings import cautions, findings
+from moodcourse.analyses.pca_model.methods import methods
+from moodcourse.data.dataset import Description
 from moodcourse.reporting import document
-from moodcourse.reporting.datasets import flow_table
+from moodcourse.reporting.document import Figures
+from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
 
 _FIGURES = {
     "selection": (
@@ -32,27 +38,35 @@ _FIGURES = {
         "Left: the 5th, 25th, 50th, 75th and 95th percentiles of held-out errors; grey lines mark where the 5th, "
         "50th and 95th belong. Right: the error in forecasting the last score, as visits accrue.",
     ),
-    "comparison": ("Held-out error of each model", "Bars are 95% intervals, and labels are the errors themselves."),
+    "comparison": (
+        "Held-out error of each model",
+        "A model right of zero predicts worse than the PCA model. Bars are 95% intervals, and labels are the errors "
+        "themselves.",
+    ),
     "simulation_study": (
         "Simulation study (simulated data)",
-        "Bars are 95% Monte Carlo intervals, and labels are the errors themselves.",
+        "A model right of zero recovers the true curves worse than the PCA model. Bars are 95% Monte Carlo "
+        "intervals, and labels are the errors themselves.",
     ),
 }
 
 
-def describe_analysis(name: str, rule: str, tables: Tables, figures: Mapping[str, str]) -> document.Section:
-    """`tables` and `figures` go by their file names. `rule` is cv, cp or fixed."""
+def describe_analysis(
+    name: str, settings: Mapping[str, Any], about: Description, tables: Tables, figures: Figures
+) -> document.Section:
+    simulated = bool(tables["flow"]["simulated"].any())
     return document.section(
         f"PCA population model: {name}",
         f"analyses/{name}",
-        bool(tables["flow"]["simulated"].any()),
-        list(findings(tables, rule)),
-        list(notes(tables)),
-        list(_exhibits(tables, figures)),
+        simulated,
+        findings(settings, tables),
+        cautions(tables),
+        _exhibits(tables, figures),
+        [*methods(settings, about, tables), closing_sentence(settings, simulated)],
     )
 
 
-def _exhibits(tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _exhibits(tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     def figure(name: str) -> document.Exhibit:
         return document.figure(*_FIGURES[name], figures[name])
 

@@ -5,7 +5,15 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import BLANK, count_and_percent, interval, number, p_value, percent, significant
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    number,
+    p_value,
+    percent,
+    significant,
+    with_interval,
+)
 
 
 def window_title(row: Any) -> str:
@@ -101,7 +109,7 @@ def stability(summary: pd.DataFrame) -> Exhibit:
         "Staying is the mean share of a group's members who keep their group, with the range of 95% of resamples.",
         ["Group", "Course", "Staying", "Jaccard index", "Resamples", "Failed", "Note"],
         (
-            [row.group, row.label, interval(row.agreement, row.agreement_low, row.agreement_high), number(row.jaccard),
+            [row.group, row.label, with_interval(row, 'agreement'), number(row.jaccard),
              row.resamples, row.failed, row.note]
             for row in summary.itertuples()
         ),
@@ -117,7 +125,7 @@ def outside(shares: pd.DataFrame) -> Exhibit:
         ["Data set", "Patients", "Outside", "Percent (95% CI)"],
         (
             [row.dataset, f"{row.n:,}", f"{row.n_outside:,}",
-             interval(100 * row.share_outside, 100 * row.share_outside_low, 100 * row.share_outside_high, 1)]
+             with_interval(row, "share_outside", 1, 100)]
             for row in shares.itertuples()
         ),
         "tables/outside.csv",
@@ -144,7 +152,7 @@ def shifts(terms: pd.DataFrame) -> Exhibit:
 
 
 def _arms(row: Any) -> list[str]:
-    ratio = interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)
+    ratio = with_interval(row, "hazard_ratio")
     return [f"{row.events_drug}/{row.n_drug}", f"{row.events_placebo}/{row.n_placebo}", ratio, p_value(row.logrank_p)]
 
 

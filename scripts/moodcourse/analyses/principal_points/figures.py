@@ -1,6 +1,5 @@
 """The paper's figures and ours, drawn from saved results."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,7 +11,17 @@ from moodcourse.analyses.principal_points.windows import Window, at_risk, length
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.frames import read_frame
 from moodcourse.reporting.formats import percent
-from moodcourse.reporting.style import group_colour, new_figure, week_ticks
+from moodcourse.reporting.style import (
+    empty_figure,
+    grid_shape,
+    group_colour,
+    label_edges,
+    legend_below,
+    new_figure,
+    new_panels,
+    week_ticks,
+    wrapped,
+)
 from moodcourse.reporting.tables import read_table
 
 # Heights in inches.
@@ -93,24 +102,23 @@ def stability_figure(stability: pd.DataFrame, bands: pd.DataFrame, score_label: 
 
 def given_figure(curves: pd.DataFrame, score_label: str) -> Figure:
     """One panel for each value of a covariate, with all the groups in it."""
-    simulated, values = (bool(curves["simulated"].iloc[0]), curves.dropna().groupby(["covariate", "value"], sort=False))
-    figure, (area,) = _stack(simulated, _rows(max(len(values), 1), PROFILE_ROW + 0.7))
+    simulated, values = bool(curves["simulated"].iloc[0]), curves.dropna().groupby(["covariate", "value"], sort=False)
     if not len(values):
-        area.text(0.5, 0.5, "Not estimable", ha="center")
-        return figure
-    drawn = panels.group_axes(area, len(values), "Week", score_label)
+        return empty_figure("The points given a covariate cannot be estimated.", simulated)
+    figure, drawn = new_panels(len(values), 4, 2.1, simulated, "xy")
     for axes, ((covariate, value), points) in zip(drawn, values, strict=True):
         for group, curve in points.groupby("group"):
             axes.plot(curve["week"], curve["score"], color=group_colour(int(group)), label=f"Group {group:.0f}")
-        axes.set_title(f"{covariate}\n{value}")
+        axes.set_title(wrapped(f"{covariate}: {value}", axes))
     drawn[0].set_ylim(bottom=min(0, curves["score"].min()))
     week_ticks(drawn[0], curves["week"].max())
-    drawn[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    label_edges(drawn, "Week", score_label)
+    legend_below(figure, drawn[0].lines)
     return figure
 
 
 def _rows(k: int, row_height: float) -> float:
-    return HEADINGS + row_height * math.ceil(k / panels.MOST_COLUMNS)
+    return HEADINGS + row_height * grid_shape(k, panels.MOST_COLUMNS)[0]
 
 
 def _stack(simulated: bool, *heights: float) -> tuple[Figure, list[SubFigure]]:

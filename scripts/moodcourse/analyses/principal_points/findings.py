@@ -1,15 +1,14 @@
 """The sentences that open the report's section, computed from the saved tables."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from moodcourse.analyses.principal_points.exhibits import window_title
 from moodcourse.reporting.flow import flow_notes
-from moodcourse.reporting.formats import interval, listing, p_statement, percent
+from moodcourse.reporting.formats import listing, p_statement, percent, with_interval
+from moodcourse.reporting.tables import Tables
 
-Tables = Mapping[str, pd.DataFrame]
 # Below this mean Jaccard index, a group is commonly taken not to hold.
 UNSTABLE_JACCARD = 0.6
 
@@ -41,7 +40,7 @@ def _relapse_finding(row: Any) -> str:
     if pd.isna(row.hazard_ratio):
         counts = f"{row.events_drug}/{row.n_drug} on drug and {row.events_placebo}/{row.n_placebo} on placebo"
         return f"{opening}{counts}; no hazard ratio can be estimated."
-    ratio = interval(row.hazard_ratio, row.hazard_ratio_low, row.hazard_ratio_high)
+    ratio = with_interval(row, "hazard_ratio")
     effect = f"the hazard ratio of drug to placebo is {ratio}"
     if pd.isna(row.interaction_p):
         return f"{opening}{effect}. Whether it differs between groups cannot be tested."
@@ -49,7 +48,7 @@ def _relapse_finding(row: Any) -> str:
     return f"{opening}{effect}. {verdict} that it differs between groups ({p_statement(row.interaction_p)})."
 
 
-def notes(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> list[str]:
+def cautions(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> list[str]:
     sentences = ["Principal points are cuts through one population. They are no evidence of distinct classes."]
     if not k_was_given and len(tables["explained_variance"]) > 1:
         sentences.append(

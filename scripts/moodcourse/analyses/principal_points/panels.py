@@ -11,16 +11,20 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from moodcourse.reporting.formats import number, p_statement, percent
-from moodcourse.reporting.style import FAINT, INK, MUTED, group_colour, panel_grid, text_on, week_ticks
+from moodcourse.reporting.style import (
+    FAINT,
+    INK,
+    MUTED,
+    group_colour,
+    panel_grid,
+    text_on,
+    week_ticks,
+)
 
 MOST_COLUMNS = 7
 MOST_DOTS = 4000
 # A mean of fewer patients is too noisy to judge a curve by.
 FEWEST_FOR_A_MEAN = 5
-
-
-def group_axes(area: SubFigure, k: int, x_label: str, y_label: str) -> list[Axes]:
-    return panel_grid(area, k, MOST_COLUMNS, x_label, y_label)
 
 
 def letter(area: SubFigure, name: str, title: str) -> None:
@@ -31,7 +35,7 @@ def profiles(
     area: SubFigure, curves: pd.DataFrame, subtitles: Sequence[str], score_label: str, means: pd.DataFrame | None = None
 ) -> list[Axes]:
     """Each group's curve over the other groups' in grey, with the observed means as dots."""
-    panels = group_axes(area, len(subtitles), "Week", score_label)
+    panels = panel_grid(area, len(subtitles), MOST_COLUMNS, "Week", score_label)
     by_group = curves.pivot(index="week", columns="group", values="score")
     for group, (axes, subtitle) in enumerate(zip(panels, subtitles, strict=True), 1):
         axes.plot(by_group.index, by_group.to_numpy(), color=FAINT, lw=0.6)
@@ -49,12 +53,13 @@ def profiles(
 
 def survival(area: SubFigure, curves: pd.DataFrame, tests: pd.DataFrame, x_label: str) -> None:
     """Kaplan-Meier curves by arm, with censoring marks, the log-rank test and the numbers at risk."""
-    panels = group_axes(area, len(tests), x_label, "Free of relapse")
+    panels = panel_grid(area, len(tests), MOST_COLUMNS, x_label, "Free of relapse")
     weeks = max(tests["window_weeks"].iloc[0], 1)
     ticks = week_ticks(panels[0], weeks)
     panels[0].set(xlim=(-0.1 * weeks, 1.06 * weeks), ylim=(-0.03, 1.03))
     panels[0].set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
     for axes, test in zip(panels, tests.itertuples(), strict=True):
+        axes.tick_params(labelbottom=True)
         styles = {"drug": (group_colour(test.group), "-", 1.4), "placebo": (INK, (0, (2.5, 1.2)), 0.9)}
         for row, (arm, (colour, dashes, width)) in enumerate(styles.items()):
             steps = curves[(curves["group"] == test.group) & (curves["arm"] == arm)]
@@ -63,23 +68,21 @@ def survival(area: SubFigure, curves: pd.DataFrame, tests: pd.DataFrame, x_label
                 axes.step(times, free, where="post", color=colour, ls=dashes, lw=width)
                 marks = steps[steps["censored"] > 0].iloc[:: 1 + len(steps) // 100]
                 axes.plot(marks["time"], marks["survival"], "|", color=colour, ms=3, mew=0.5)
-            counts = [
-                f"{steps['at_risk'][steps['time'] >= tick - 1e-6].to_numpy().max(initial=0):.0f}" for tick in ticks
-            ]
+            counts = [steps["at_risk"][steps["time"] >= tick - 1e-6].to_numpy().max(initial=0) for tick in ticks]
             _at_risk_row(axes, row, ticks, counts, arm.capitalize() if axes.get_ylabel() else "")
         ratio = "" if np.isnan(test.hazard_ratio) else f"HR {number(test.hazard_ratio)}"
         tested = not np.isnan(test.logrank_p)
         result = f"{ratio}\n{p_statement(test.logrank_p)}" if tested else "\nnot estimable"
         axes.set_title(f"Group {test.group}\n{result}", size=6.5)
     lines = [Line2D([], [], color=MUTED, lw=1.4), Line2D([], [], color=INK, ls=(0, (2.5, 1.2)), lw=0.9)]
-    area.legend(lines, ["Drug (in the group's colour)", "Placebo"], loc="upper right", ncols=2, borderaxespad=0)
+    area.legend(lines, ["Drug", "Placebo"], loc="upper right", ncols=2, borderaxespad=0, columnspacing=0.8)
 
 
-def _at_risk_row(axes: Axes, row: int, ticks: list[float], counts: list[str], name: str) -> None:
-    drop, size = -17 - 7.5 * row, 5.5 if max(map(len, counts)) < 5 else 4
-    below = ("data", "axes fraction")
+def _at_risk_row(axes: Axes, row: int, ticks: list[float], counts: list[int], name: str) -> None:
+    drop, below = -17 - 7.5 * row, ("data", "axes fraction")
     for tick, count in zip(ticks, counts, strict=True):
-        axes.annotate(count, (tick, 0), (0, drop), below, "offset points", ha="center", va="center", size=size)
+        text = f"{count:.0f}" if count < 10_000 else f"{count / 1000:.0f}k"
+        axes.annotate(text, (tick, 0), (0, drop), below, "offset points", ha="center", va="center", size=5.5)
     if name:
         axes.annotate(name, (0, 0), (-6, drop), "axes fraction", "offset points", ha="right", va="center", size=5.5)
 
@@ -120,4 +123,4 @@ def plane(
     if randomised is not None:
         marks = [Line2D([], [], marker="o", ls="", ms=3, color=MUTED, mfc=face, mew=0.5) for face in (MUTED, "none")]
         names = ["Randomised into discontinuation", "Not randomised"]
-        area.legend(marks, names, loc="upper right", ncols=2, borderaxespad=0, handletextpad=0.1)
+        area.legend(marks, names, loc="outside lower center", ncols=2, borderaxespad=0, handletextpad=0.1)

@@ -3,17 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import pandas as pd
-
 from moodcourse.reporting import document
 from moodcourse.reporting.formats import number
+from moodcourse.reporting.tables import Tables
 
 _COUNTS = {"enrolled": ("patients", "read"), "analysed": ("patients", "used"), "randomised": ("randomised", "read")}
 
 
-def beside_published(
-    published: Mapping[str, Any], training: str, tables: Mapping[str, pd.DataFrame]
-) -> document.Exhibit:
+def beside_published(published: Mapping[str, Any], training: str, tables: Tables) -> document.Exhibit:
     """`published` holds the paper's figures for each data set that is a built-in cohort."""
     rows = (
         [name, *row] for name, figures in published.items() for row in _rows(name, figures, name == training, tables)
@@ -21,7 +18,7 @@ def beside_published(
     return document.beside_published((figures["paper"] for figures in published.values()), ["Data set", "Figure"], rows)
 
 
-def _rows(name: str, figures: Any, trained: bool, tables: Mapping[str, pd.DataFrame]) -> Iterator[list[object]]:
+def _rows(name: str, figures: Any, trained: bool, tables: Tables) -> Iterator[list[object]]:
     flow = tables["flow"].groupby(["source", "unit", "status"])["count"].sum()
     for what, (unit, status) in _COUNTS.items():
         yield [f"Patients {what}", flow[name, unit, status], figures[what]]

@@ -4,10 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.principal_points import exhibits
-from moodcourse.analyses.principal_points.findings import Tables, findings, notes
+from moodcourse.analyses.principal_points.findings import cautions, findings
+from moodcourse.analyses.principal_points.methods import methods
 from moodcourse.analyses.principal_points.plausibility import beside_published
+from moodcourse.data.dataset import Description
 from moodcourse.reporting import document
-from moodcourse.reporting.datasets import flow_table
+from moodcourse.reporting.document import Figures
+from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
 
 _PROFILES = (
     "A: each principal point as a curve, with the others in grey; dots are the group's observed means where "
@@ -23,14 +28,15 @@ _RELAPSE = (
 
 def describe_analysis(
     name: str,
-    datasets: list[str],
-    k_was_given: bool,
+    settings: Mapping[str, Any],
+    about: Description,
     published: Mapping[str, Any],
     tables: Tables,
-    figures: Mapping[str, str],
+    figures: Figures,
 ) -> document.Section:
-    """`tables` and `figures` go by their file names. The training data set comes first in `datasets`."""
-    k = int(tables["groups"]["k"].iloc[0])
+    """`published` holds the paper's figures for each data set that is a built-in cohort."""
+    datasets, k = settings["all_datasets"], int(tables["groups"]["k"].iloc[0])
+    simulated = bool(tables["groups"]["simulated"].any())
     shown = [
         *_partition(k, tables, figures),
         *_validation(datasets[1:], tables, figures),
@@ -41,14 +47,15 @@ def describe_analysis(
     return document.section(
         f"Principal points: {name}",
         f"analyses/{name}",
-        bool(tables["groups"]["simulated"].any()),
+        simulated,
         findings(tables, datasets, k),
-        notes(tables, datasets, k, k_was_given),
+        cautions(tables, datasets, k, settings["chosen_k"] is not None),
         shown,
+        [*methods(settings, about, tables, k), closing_sentence(settings, simulated)],
     )
 
 
-def _partition(k: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _partition(k: int, tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     yield exhibits.explained_variance(tables["explained_variance"])
     caption = f"{_PROFILES} (The paper's Figures 1 and 2.)"
     yield document.figure(f"The chosen partition, k = {k}", caption, figures[f"partition_k{k}"])
@@ -59,7 +66,7 @@ def _partition(k: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[d
         yield document.figure("The points over resamples of patients", caption, figures["stability"])
 
 
-def _validation(names: list[str], tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _validation(names: list[str], tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     for name in names:
         caption = f"{_PROFILES} (The paper's Figure 4.)"
         yield document.figure(f"The frozen partition applied to {name}", caption, figures[f"validation_{name}"])
@@ -68,7 +75,7 @@ def _validation(names: list[str], tables: Tables, figures: Mapping[str, str]) ->
         yield exhibits.shifts(tables["coefficient_shift"])
 
 
-def _relapse(tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _relapse(tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     if tables["relapse"].empty:
         return
     yield exhibits.interaction(tables["relapse_interaction"])
@@ -82,7 +89,7 @@ def _relapse(tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Ex
         yield exhibits.relapse(window)
 
 
-def _model(k: int, tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _model(k: int, tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     for other in tables["explained_variance"]["k"]:
         if other != k:
             caption = "Read as the figure of the chosen partition. Group numbers do not carry over between values of k."

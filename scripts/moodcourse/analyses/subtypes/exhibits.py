@@ -1,25 +1,18 @@
 """The report's tables, from the saved ones."""
 
-from math import isnan
 from typing import Any
 
 import pandas as pd
 
 from moodcourse.reporting.document import Exhibit, table
-from moodcourse.reporting.formats import BLANK, interval, number, p_value, percent
+from moodcourse.reporting.formats import BLANK, interval, mean_and_sd, number, p_value, percent, with_interval
 
 MOST_CONJUNCTIONS = 15
 
 
 def with_error(row: Any, name: str) -> str:
     """A percentage with its standard error."""
-    share, error = getattr(row, name), getattr(row, f"{name}_se")
-    return BLANK if isnan(share) else f"{number(100 * share, 1)} ({number(100 * error, 1)})"
-
-
-def ratio(row: Any, name: str, digits: int = 1) -> str:
-    value, low, high = (getattr(row, name + end) for end in ("", "_low", "_high"))
-    return number(value, digits) if isnan(low) else interval(value, low, high, digits)
+    return mean_and_sd(100 * getattr(row, name), 100 * getattr(row, f"{name}_se"))
 
 
 def sample(rows: pd.DataFrame) -> Exhibit:
@@ -46,7 +39,7 @@ def outcomes(rows: pd.DataFrame) -> Exhibit:
         (
             [
                 *(row.dataset, row.outcome, f"{row.n:,}", f"{row.n_with_event:,}"),
-                BLANK if isnan(row.mean) else f"{number(row.mean, 3)} ({number(row.mean_se, 3)})",
+                mean_and_sd(row.mean, row.mean_se, 3),
                 interval(row.median, row.lower_quartile, row.upper_quartile, 3),
             ]
             for row in rows.itertuples()
@@ -154,7 +147,12 @@ def aucs(apparent: pd.DataFrame, crossfitted: pd.DataFrame) -> Exhibit:
         "Out of fold, it is the mean over folds with a rough 95% interval from their spread.",
         ["Outcome", "Marker", "Out of fold", "Apparent", *list(surveys)[1:]],
         (
-            [row.label, row.marker, ratio(row, "auc", 2), *(number(each["auc"].iloc[at]) for each in surveys.values())]
+            [
+                row.label,
+                row.marker,
+                with_interval(row, "auc"),
+                *(number(each["auc"].iloc[at]) for each in surveys.values()),
+            ]
             for at, row in enumerate(crossfitted.itertuples())
         ),
         "tables/auc_out_of_fold.csv",
@@ -178,7 +176,12 @@ def screening(title: str, caption: str, rows: pd.DataFrame, source: str) -> Exhi
             "Sensitivity, %",
         ],
         (
-            [row.label, f"{row.events:,}/{row.n:,}", ratio(row, "rr_vs_others"), ratio(row, "rr_vs_low")]
+            [
+                row.label,
+                f"{row.events:,}/{row.n:,}",
+                with_interval(row, "rr_vs_others", 1),
+                with_interval(row, "rr_vs_low", 1),
+            ]
             + [with_error(row, name) for name in ("ppv", "risk_intermediate", "risk_low", "sensitivity")]
             for row in rows.itertuples()
         ),

@@ -1,12 +1,12 @@
-"""The section's opening sentences, and its notes on what could not be estimated."""
+"""The section's opening sentences, and its cautions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import pandas as pd
 
+from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import listing, number, percent
-
-Tables = Mapping[str, pd.DataFrame]
+from moodcourse.reporting.tables import Tables
 
 
 def of_survey(table: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -53,7 +53,7 @@ def _performance(aucs: pd.DataFrame, screening: pd.DataFrame) -> str:
     return f"the groups have an AUC of {span(aucs['auc'])}{risk}"
 
 
-def notes(tables: Tables, names: list[str]) -> Iterator[str]:
+def cautions(tables: Tables, names: list[str]) -> Iterator[str]:
     yield "The groups are bands of predicted risk. They are no evidence of distinct kinds of depression."
     crossfitted = tables["auc_out_of_fold"].query("marker == 'groups'")
     if not (crossfitted["auc_low"] > 0.5).any():
@@ -63,8 +63,7 @@ def notes(tables: Tables, names: list[str]) -> Iterator[str]:
         yield "The extreme clusters are not extreme on every outcome, so “high” and “low” hold on average only."
     for note, rows in tables["solutions"].query("note != ''").groupby("note"):
         yield f"For k = {listing(list(rows['k'].unique()))}, {note}."
-    for row in tables["flow"].query("unit == 'respondents' and status == 'excluded'").itertuples():
-        yield f"In {row.source}, respondents left out because {row.reason}: {row.count:,}."
+    yield from flow_notes(tables["flow"].query("unit == 'respondents'"))
     if len(constant := tables["predictors"].query("note != ''")["term"]):
         yield f"Left out as constant: {listing(list(constant))}."
     for row in tables["lassos"].query("note != ''").itertuples():

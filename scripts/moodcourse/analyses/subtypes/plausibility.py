@@ -5,21 +5,19 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.subtypes.findings import Tables, of_survey, span
-from moodcourse.reporting.document import Exhibit, table
+from moodcourse.analyses.subtypes.findings import of_survey, span
+from moodcourse.reporting import document
 from moodcourse.reporting.formats import number, percent
+from moodcourse.reporting.tables import Tables
 
 
-def beside_published(published: Mapping[str, Any], name: str, tables: Tables) -> Exhibit:
-    return table(
-        "The simulated survey beside the published one",
-        f"A check that the simulation is plausible, not a replication: the respondents of “{published['paper']}” are "
-        "not public. The figures are apparent ones, as the paper's are. The simulation takes the paper's shrunken "
-        "ratios for true ones, so its risks lie closer together.",
-        ["Figure", "Simulated", "Published"],
-        _rows(published, {key: of_survey(rows, name) if "dataset" in rows else rows for key, rows in tables.items()}),
-        "tables/",
+def beside_published(published: Mapping[str, Any], name: str, tables: Tables) -> document.Exhibit:
+    own = {key: of_survey(rows, name) if "dataset" in rows else rows for key, rows in tables.items()}
+    remark = (
+        "Ours are apparent ones, as the paper's are. The simulation takes the paper's shrunken ratios for true ones, "
+        "so its risks lie closer together."
     )
+    return document.beside_published([published["paper"]], ["Figure"], _rows(published, own), remark)
 
 
 def _rows(published: Mapping[str, Any], tables: Tables) -> Iterator[list[str]]:

@@ -4,33 +4,46 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.subtypes import exhibits
-from moodcourse.analyses.subtypes.findings import Tables, findings, notes, of_survey
+from moodcourse.analyses.subtypes.findings import cautions, findings, of_survey
+from moodcourse.analyses.subtypes.methods import checklist, methods
 from moodcourse.analyses.subtypes.plausibility import beside_published
+from moodcourse.data.survey import SurveyDescription
 from moodcourse.reporting import document
-from moodcourse.reporting.datasets import flow_table
+from moodcourse.reporting.document import Figures
+from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
 
 
 def describe_analysis(
-    name: str, published: Mapping[str, Any] | None, tables: Tables, figures: Mapping[str, str]
+    name: str,
+    settings: Mapping[str, Any],
+    about: SurveyDescription,
+    published: Mapping[str, Any],
+    tables: Tables,
+    figures: Figures,
 ) -> document.Section:
-    """`tables` and `figures` go by their file names. The training survey's rows come first in each table."""
-    surveys = list(tables["groups"]["dataset"].unique())
+    """`published` is empty unless the data are the built-in cohort."""
+    surveys, simulated = settings["all_datasets"], bool(tables["groups"]["simulated"].any())
     shown = [*_performance(surveys, tables, figures), *_groups(surveys, tables, figures), *_models(tables)]
     shown += [beside_published(published, surveys[0], tables)] if published else []
     return document.section(
         f"Subtypes: {name}",
         f"analyses/{name}",
-        bool(tables["groups"]["simulated"].any()),
-        list(findings(tables, surveys)),
-        list(notes(tables, surveys)),
+        simulated,
+        findings(tables, surveys),
+        cautions(tables, surveys),
         shown,
+        [*methods(settings, about, tables), closing_sentence(settings, simulated)],
+        [checklist(settings, about, tables)],
     )
 
 
-def _performance(surveys: list[str], tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _performance(surveys: list[str], tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     caption = (
-        "Lines are design-based 95% intervals, which take the groups as given. Out of fold, each respondent is "
-        "grouped by trees, lassos and clusters that were fitted without them."
+        "Right of 1, the high-risk group has the outcome more often. Lines are design-based 95% intervals, which "
+        "take the groups as given. Out of fold, each respondent is grouped by trees, lassos and clusters that were "
+        "fitted without them."
     )
     yield document.figure("Risk in the high-risk group", caption, figures["relative_risks"])
     yield exhibits.aucs(tables["auc"], tables["auc_out_of_fold"])
@@ -48,12 +61,15 @@ def _performance(surveys: list[str], tables: Tables, figures: Mapping[str, str])
         yield exhibits.screening(title, caption, of_survey(tables["screening"], name), "screening")
 
 
-def _groups(surveys: list[str], tables: Tables, figures: Mapping[str, str]) -> Iterator[document.Exhibit]:
+def _groups(surveys: list[str], tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
     if len(tables["portrait"]):
         yield exhibits.portrait(tables["portrait"])
     for name in surveys:
         yield exhibits.symptoms(name, of_survey(tables["symptoms"], name), of_survey(tables["groups"], name))
-    caption = "Each line is a cluster, with its weighted share of the respondents. (The paper's Figure 1.)"
+    caption = (
+        "Each line is a cluster, with its weighted share of the respondents. Lines that do not cross mean that the "
+        "clusters rank alike on every outcome. (The paper's Figure 1.)"
+    )
     yield document.figure("Clusters of predicted risk", caption, figures["cluster_profiles"])
     yield exhibits.solutions(tables["solutions"])
 

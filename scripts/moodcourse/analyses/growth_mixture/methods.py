@@ -1,0 +1,159 @@
+"""A methods paragraph and the GRoLTS checklist, from the settings and the models that were used."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.findings import COVARIANCES, chosen_model
+from moodcourse.data.dataset import Dataset
+from moodcourse.data.schedule import scheduled_visits
+from moodcourse.data.visit_times import common_schedule
+from moodcourse.reporting import guidelines
+from moodcourse.reporting.document import Exhibit
+from moodcourse.reporting.formats import counted, listing, mean_and_sd, number, weeks_listed
+from moodcourse.reporting.tables import Tables
+
+Settings = Mapping[str, Any]
+_RESIDUALS = {
+    "constant": "one residual variance",
+    "baseline": "one residual variance at baseline and one after it",
+    "visit": "a residual variance for each visit",
+}
+_MISSING = "Every observed score entered the likelihood, and nothing was imputed or carried forward."
+
+
+def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[str]:
+    about, model, fitted = dataset.description, chosen_model(tables), _fitted(tables, "growth_mixture")
+    yield (
+        f"We fitted growth mixture models by maximum likelihood to the {about.scale.name} scores of the "
+        f"{model.n_subjects:,} patients of {about.name} who had at least {counted(settings['min_visits'], 'score')}."
+    )
+    yield f"Missed visits were taken to be missing at random. {_MISSING}"
+    yield (
+        f"Models had {_class_counts(fitted)}, {_bases(fitted)} curves in weeks, normal random effects on every term "
+        f"with {_covariances(fitted)}, and {_RESIDUALS[settings['residual']]}."
+    )
+    yield _membership(settings, dataset)
+    yield _starts(settings)
+    yield _choice(settings)
+    if resamples := settings["bootstrap"]["likelihood_ratio"]:
+        yield (
+            "The chosen number was compared with its neighbours by parametric bootstrap likelihood-ratio tests with "
+            f"{counted(resamples, 'replicate')}."
+        )
+    if model.classes > 1:
+        yield (
+            "A class whose mean score halved by the end of the study period was called a responder class, and a fast "
+            f"one if it did so by week {settings['fast_week']:g}. Standard errors came from the observed information. "
+            "Comparisons between classes allowed for errors of assignment by the BCH method."
+        )
+    if len(tables["nnt"]) and (over := tables["nnt"]["standardised_over"].dropna()).size:
+        yield f"Shares by arm and numbers needed to treat were standardised over {over.iloc[0]}."
+    if len(latent := _fitted(tables, "latent_classes")):
+        yield (
+            f"As a check, we fitted latent class models with {_class_counts(latent)}, a free mean for each visit and "
+            "no random effects, and measured agreement by Cohen's kappa."
+        )
+    if (tables["models"]["arm"] != "all").any():
+        yield "The chosen kind of model was refitted in each arm."
+    if len(rules := tables["prediction_rules"]):
+        resamples = settings["bootstrap"]["cutoffs"]
+        yield (
+            f"Cut-offs on the score and the percent improvement at {weeks_listed(sorted(rules['week_1'].unique()))} "
+            "were chosen by the Youden index, and judged against the class and against observed response"
+            f"{f', with out-of-bag estimates from {resamples:,} resamples' if resamples else ''}."
+        )
+    if settings["validate_on"]:
+        yield f"The frozen model was applied to {listing(settings['validate_on'])}."
+
+
+def checklist(settings: Settings, dataset: Dataset, tables: Tables) -> Exhibit:
+    model, weeks = chosen_model(tables), dataset.courses.weeks
+    fitted, latent = _fitted(tables, "growth_mixture"), _fitted(tables, "latent_classes")
+    only = "Only this was tried."
+    return guidelines.grolts(
+        {
+            "1": f"Weeks from baseline, {weeks.min():.3g} to {weeks.max():.3g}.",
+            "2": _waves(dataset),
+            "3a": "Missing at random, given the observed scores and any membership covariates. This is an assumption.",
+            "3b": "“Drop-out and withdrawals” gives it by class and arm. Other variables are for the authors.",
+            "3c": _MISSING,
+            "4": "“Clinical course”, and the data set's own section. The model takes them to be normal within a class.",
+            "5": f"{guidelines.SOFTWARE}.",
+            "6a": "Random effects on every term"
+            + (", and latent classes without any." if len(latent) else f". {only}"),
+            "6b": f"Random effects with {_covariances(fitted)}. All classes share {_RESIDUALS[settings['residual']]}.",
+            "7": f"The curves were {_bases(fitted)}.{f' {only}' * (fitted['basis'].nunique() == 1)}",
+            "8": _membership(settings, dataset),
+            "9": f"{_starts(settings)} In the chosen model, "
+            f"{model.times_reached} of {model.starts} reached it (“Starts”).",
+            "10": f"{_choice(settings)} See “Choosing the number of classes”.",
+            "11": f"{counted(len(fitted), 'growth mixture')} and {counted(len(latent), 'latent class model')} are "
+            f"reported (“Growth mixtures”), "
+            f"{'with' if (fitted['classes'] == 1).any() else 'without'} a one-class mixture.",
+            "12": "As shares, in “Growth mixtures”.",
+            "13": f"{number(model.entropy)}." if model.classes > 1 else "Not defined for one class.",
+            "14a": "“The chosen classes”.",
+            "14b": "“Mean curves of every model”.",
+            "14c": "“The chosen classes”.",
+            "15": f"“Estimates of the chosen mixture”{' and “Class shares by arm”' * (model.classes > 1)}.",
+            "16": guidelines.CODE,
+        }
+    )
+
+
+def _fitted(tables: Tables, kind: str) -> pd.DataFrame:
+    """Without the models that were skipped."""
+    return tables["models"].query("model == @kind and arm == 'all'").dropna(subset="bic")
+
+
+def _class_counts(fitted: pd.DataFrame) -> str:
+    counts = sorted(fitted["classes"].unique())
+    if counts == [1]:
+        return "1 class"
+    in_a_row = 2 < len(counts) == counts[-1] - counts[0] + 1
+    return f"{f'{counts[0]} to {counts[-1]}' if in_a_row else listing(counts, 'or')} classes"
+
+
+def _bases(fitted: pd.DataFrame) -> str:
+    return listing(list(fitted["basis"].unique()), "or")
+
+
+def _covariances(fitted: pd.DataFrame) -> str:
+    kinds = fitted["covariance"][fitted["classes"] > 1].unique()
+    return listing([COVARIANCES[kind] for kind in kinds], "or") or "an unstructured covariance"
+
+
+def _membership(settings: Settings, dataset: Dataset) -> str:
+    names = ["arm"] * ("arm" in dataset.subjects) if settings["membership"] is None else settings["membership"]
+    if not names:
+        return "No covariate entered the models."
+    return f"Class shares depended on {listing(names)} by a multinomial logit, estimated together with the curves."
+
+
+def _starts(settings: Settings) -> str:
+    return (
+        f"Each model with several classes had at least {settings['starts']:,} starts, all run to the end, and up to "
+        "four times as many until the best log-likelihood was reached twice."
+    )
+
+
+def _choice(settings: Settings) -> str:
+    fixed = f"We fixed the number of classes at {settings['chosen_classes']}. " if settings["chosen_classes"] else ""
+    return (
+        f"{fixed}The lowest BIC was chosen among converged fits with no duplicate class, no collapsed variance and "
+        f"no class under {100 * settings['min_class_share']:g}% of patients."
+    )
+
+
+def _waves(dataset: Dataset) -> str:
+    about, courses = dataset.description, dataset.courses
+    if not (schedule := about.schedule or common_schedule(courses)):
+        return "There are no waves: each patient's own visit times were used."
+    kept, nominal = scheduled_visits(courses, about.schedule, about.window)
+    if (courses.weeks == nominal)[kept].all():
+        return f"The data give only the {weeks_listed(schedule)}, with no spread. If those are nominal, say so."
+    waves = pd.Series(courses.weeks[kept]).groupby(nominal[kept])
+    spread = [f"week {week:g}, {mean_and_sd(times.mean(), times.std(), 2)}" for week, times in waves if week > 0]
+    return f"Growth mixtures used the actual times. Mean (SD): {'; '.join(spread)}."

@@ -1,0 +1,49 @@
+"""A methods paragraph, from the settings and the model that were used."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from moodcourse.analyses.principal_points.exhibits import window_title
+from moodcourse.data.dataset import Description
+from moodcourse.reporting.formats import counted, listing
+from moodcourse.reporting.tables import Tables
+
+
+def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: int) -> Iterator[str]:
+    model = next(tables["models"].query("chosen").itertuples())
+    yield (
+        f"We modelled the {about.scale.name} scores of the {model.n_subjects:,} patients of {about.name} who had at "
+        f"least {counted(settings['min_visits'], 'score')} with a {model.basis} linear mixed model in weeks, with "
+        f"every term both fixed and random, fitted by {'restricted ' * (model.estimation == 'reml')}maximum "
+        "likelihood. Missed visits were taken to be missing at random."
+    )
+    end = settings["period_weeks"]
+    yield (
+        f"For k = {listing(settings['k'])}, we found the k principal points of the fitted normal distribution of "
+        "curves, which minimise the mean squared distance from a curve to the nearest point, up to "
+        f"{f'week {end:g}' if end else 'the last week that a tenth of the patients reached'}."
+    )
+    if len(settings["k"]) > 1:
+        rule = "the smallest k to explain 75% of the variance, or else the largest"
+        yield f"We report k = {k}, which {'we set' if settings['chosen_k'] else f'follows the rule of {rule}'}."
+    yield "Each patient was assigned to the point with the greatest posterior probability of being the nearest."
+    if len(tables["covariates"]):
+        yield (
+            f"Effects of {listing(list(tables['covariates']['covariate']))} on the curve were tested one at a time "
+            "by likelihood ratio."
+        )
+    if settings["given"]:
+        yield f"We also partitioned the curves given {listing(list(settings['given']))}, each as a shift of the mean."
+    if settings["bootstrap"]:
+        yield f"Stability was assessed by repeating the fit and partition in {settings['bootstrap']:,} resamples."
+    if settings["validate_on"]:
+        yield f"The frozen model was applied to {listing(settings['validate_on'])}."
+    if len(tests := tables["relapse_interaction"].query("k == @k")):
+        stratified = (
+            ", stratified by trial where there were several" * tables["relapse"]["crude_logrank_p"].notna().any().item()
+        )
+        yield (
+            f"Within groups, relapse on drug and on placebo ({'; '.join(map(window_title, tests.itertuples()))}) was "
+            f"compared by Kaplan-Meier curves, log-rank tests with Holm's adjustment, and Cox models{stratified}. "
+            "The interaction of arm and group was assessed by a score test in a Cox model stratified by group."
+        )
