@@ -1,6 +1,7 @@
 # The validation study: the target `validation`, which no other target needs.
 
 VALIDATION_BATCHES = batches(PROJECT.validation_study.datasets, per_job=5)
+TARGETS["validation"] = ["results/validation/validation.md"]
 
 
 rule simulate_checks:
