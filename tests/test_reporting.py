@@ -1,9 +1,19 @@
+import docx
+import openpyxl
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
-from moodcourse.reporting import formats
+from moodcourse.config.figures import FiguresConfig
+from moodcourse.reporting import document, formats, style
+from moodcourse.reporting.numbering import numbered
+from moodcourse.reporting.page import render_page
 from moodcourse.reporting.tables import read_table, write_table
+from moodcourse.reporting.word import write_word
+from moodcourse.reporting.workbook import write_workbook
+from support.figures import unreadable_text
 
 
 @given(labels=st.lists(st.text("=+-@'1.NA,\" ", min_size=1, max_size=5), min_size=1), number=st.floats(-1e9, 1e9))
@@ -22,3 +32,73 @@ def test_numbers_are_printed_as_a_journal_would():
     assert [formats.p_value(p) for p in (0.0004, 0.0449, 0.51, float("nan"))] == ["<0.001", "0.045", "0.51", "–"]
     assert formats.interval(-0.001, -1.234, 1234.5) == "0.00 (−1.23 to 1,234.50)"
     assert formats.listing([1, 2, 3]) == "1, 2 and 3"
+    assert formats.interval(1, float("nan"), float("nan")) == "1.00"
+
+
+LABELS = ["<script>", "=1+1", "$x^$", "{=A1}", "http://x", "a & b", "007", "_x"]
+
+
+@pytest.fixture
+def sections():
+    rows = [[label, "1"] for label in [*LABELS, "bell\a"]]
+    arms = document.table("Arms of <b>", "How to read it.", ["=Arm", "n"], rows, "tables/arms.csv")
+    empty = document.table("Empty", "", ["Arm"], [], "")
+    checklist = document.checklist("List", "", [("1", "Arms", "In “Arms of”."), ("2", "Dates", "")])
+    section = document.section("First", "analyses/first", True, [], [], [empty, arms], ["We", "did."], [checklist])
+    return numbered([section, section])
+
+
+def test_exhibits_are_numbered_through_and_checklists_name_those_of_their_own_section(sections):
+    assert [exhibit["label"] for exhibit in sections[1]["exhibits"]] == ["Table 3"]
+    assert [row[2] for row in sections[1]["checklists"][0]["rows"]] == ["In Table 3.", "For the authors."]
+
+
+def test_labels_are_text_in_the_page_in_word_and_in_excel(sections, tmp_path):
+    page = render_page(sections)
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+    assert "<b>" not in page
+    write_word(sections, tmp_path / "tables.docx")
+    word = docx.Document(tmp_path / "tables.docx")
+    assert [cell.text for cell in word.tables[0].columns[0].cells] == ["=Arm", *LABELS, "bell "]
+    assert {"We did.", "Table 1. Arms of <b> (simulated data)"} <= {line.text for line in word.paragraphs}
+    write_workbook(sections, tmp_path / "tables.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "tables.xlsx")["Table 1"]["A"][2:-2]
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [
+        (label, "s", None) for label in ["=Arm", *LABELS]
+    ]
+
+
+def test_every_format_has_the_configured_size_and_the_same_bytes_each_time(tmp_path, monkeypatch):
+    config = FiguresConfig(formats=["tiff", "pdf", "svg"], width="single", dpi=254)
+    monkeypatch.setattr(style, "_size", {})
+    style.set_size(dict(config))
+    for name in ("one", "two"):
+        figure, panels = style.new_panels(4, 4, 1, simulated=True)
+        style.legend_below(figure, [panels[0].plot([0, 1], label=label)[0] for label in LABELS])
+        style.save_figure(figure, [tmp_path / f"{name}{suffix}" for suffix in config.suffixes])
+    assert panels[0].get_gridspec().get_geometry() == (2, 2)
+    assert [text.get_text() for text in figure.legends[0].texts] == LABELS
+    for suffix in config.suffixes:
+        assert (tmp_path / f"one{suffix}").read_bytes() == (tmp_path / f"two{suffix}").read_bytes()
+    for suffix in (".png", ".tiff"):
+        with Image.open(tmp_path / f"one{suffix}") as picture:
+            assert (picture.mode, picture.width, round(picture.info["dpi"][0])) == ("RGB", 890, 254)
+
+
+def test_an_unknown_width_is_refused_with_the_nearest():
+    with pytest.raises(ValueError, match="'single'"):
+        FiguresConfig(width="singel")
+
+
+@given(text=st.text("ab ", max_size=200), letters=st.integers(6, 50))
+def test_a_long_label_is_cut_to_size(text, letters):
+    assert len(style.shortened(text, letters)) == min(len(text), letters)
+    assert style.wrapped(text, lines=1).count("\n") == 0
+
+
+def test_clipped_and_overlapping_text_is_found():
+    figure = style.new_figure(1, simulated=False)
+    for x, text in (0.5, "one"), (0.51, "two"), (0.99, "three"):
+        figure.text(x, 0.5, text)
+    assert unreadable_text(figure) == ["clipped: three", "overlap: one | two"]

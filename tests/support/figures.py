@@ -22,7 +22,9 @@ def unreadable_text(figure):
     finally:
         Text.draw = draw
     inside = figure.bbox.contains
-    faults = [f"clipped: {text.get_text()}" for text, box in drawn.items() if not inside(*box.p0) or not inside(*box.p1)]
+    faults = [
+        f"clipped: {text.get_text()}" for text, box in drawn.items() if not inside(*box.p0) or not inside(*box.p1)
+    ]
     upright = [text for text in drawn if text.get_rotation() % 90 == 0]
     pairs = [(one, other) for one, other in combinations(upright, 2) if drawn[one].overlaps(drawn[other])]
     return faults + [f"overlap: {one.get_text()} | {other.get_text()}" for one, other in pairs]

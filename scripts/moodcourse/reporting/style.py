@@ -178,9 +178,9 @@ def week_ticks(axes: Axes, last_week: float) -> list[float]:
 def settle_layout(figure: Figure) -> FigureCanvasAgg:
     """Work out the layout once. Left to itself, matplotlib would rehearse the drawing for every file."""
     canvas = FigureCanvasAgg(figure)
-    if engine := figure.get_layout_engine():
+    if (engine := figure.get_layout_engine()) and figure.axes:
         engine.execute(figure)
-        figure.set_layout_engine(None)
+    figure.set_layout_engine(None)
     return canvas
 
 

@@ -38,7 +38,7 @@ def read_table(path: str | Path) -> pd.DataFrame:
     return table.assign(**texts)
 
 
-def read_tables(paths: Iterable[str]) -> dict[str, pd.DataFrame]:
+def read_tables(paths: Iterable[str | Path]) -> dict[str, pd.DataFrame]:
     """By their file names, without the ending."""
     return {Path(path).stem: read_table(path) for path in paths}
 

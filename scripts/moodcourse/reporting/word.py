@@ -20,7 +20,8 @@ from moodcourse.reporting.document import Exhibit, Section
 from moodcourse.reporting.numbering import LEGEND, column_letters, tables_of
 
 PAGE_MM, MARGIN_MM = (297, 210), 20
-LETTER_MM, PADDING_MM, SHORT_COLUMN = 1.7, 4.5, 24
+LETTER_MM, PADDING_MM = 1.6, 7
+SHORT_COLUMN, ROWS_ON_A_PAGE = 24, 22
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _RULE = 'w:val="single" w:sz="6" w:color="000000"'
 
@@ -78,7 +79,9 @@ def _table_xml(table: Exhibit) -> str:
 
     # A short table stays on one page, and any table's last row stays with its footnote.
     count = len(table["rows"])
-    body = "".join(row(cells, False, count <= 12 or at == count) for at, cells in enumerate(table["rows"], 1))
+    body = "".join(
+        row(cells, False, count <= ROWS_ON_A_PAGE or at == count) for at, cells in enumerate(table["rows"], 1)
+    )
     grid = "".join(f"<w:gridCol w:w='{width}'/>" for width in widths)
     return (
         f"<w:tbl {nsdecls('w')}><w:tblPr><w:tblW w:w='{sum(widths)}' w:type='dxa'/>"

@@ -56,7 +56,11 @@ def _discrimination(plan: Plan, rows: pd.DataFrame, who: str) -> str:
     ]
     if not areas:
         return f"{title} could not be judged in the {who}: {first.note}."
-    return f"{title} was predicted at week {plan.early_week:g} with an AUC of {listing(areas)}, in {first.n:,} {who}."
+    chance = "" if (rows["auc_low"] > 0.5).any() else " No model did clearly better than chance."
+    return (
+        f"{title} was predicted at week {plan.early_week:g} with an AUC of {listing(areas)}, in {first.n:,} {who}."
+        f"{chance}"
+    )
 
 
 def _gains(pairs: pd.DataFrame) -> Iterator[str]:

@@ -89,10 +89,11 @@ def _left_trials_out(tables: Tables) -> bool:
 
 
 def _eligible(plan: Plan, about: Description) -> str:
+    aged = f" aged {plan.min_age:g} or over" if plan.age else ""
     return (
-        f"We analysed patients of {plan.dataset}{f' aged {plan.min_age:g} or over' if plan.age else ''} who had "
-        f"{plan.scale.name} ratings at baseline, at week {plan.early_week:g} and at the outcome week, within a window "
-        f"of ±{about.window:g} week{'s' * (about.window != 1)}."
+        f"From the data set {plan.dataset}, we analysed patients{aged} who were rated on the {plan.scale} at baseline, "
+        f"at week {plan.early_week:g} and at the outcome week, give or take {about.window:g} "
+        f"week{'s' * (about.window != 1)}."
     )
 
 
@@ -130,7 +131,7 @@ def _predictors(plan: Plan, tables: Tables) -> str:
 
 def _fitting(settings: Settings, tables: Tables) -> str:
     pooled = tables["models"]["trials"].max() > 1
-    kind = f"Models were logistic{', with a random intercept for trial by Laplace approximation' * bool(pooled)}."
+    kind = f"We fitted logistic regressions{', with a random intercept for trial' * bool(pooled)}."
     if not set(_fitted(tables)) & set(LASSO_MODELS):
         return kind
     return (

@@ -274,19 +274,21 @@ def comparison(compared: pd.DataFrame, labels: list[str], title: str, file: str,
     def cell(row: Any) -> str:
         return count_and_percent(int(row.count), int(row.n)) if row.value else mean_and_sd(row.mean, row.sd)
 
-    rows = []
+    rows, by_arm = [], bool((compared["arm"] != "").any())
     for (arm, name, value), classes in compared.groupby(["arm", "covariate", "value"], sort=False):
         first = next(classes.itertuples())
         cells = [BLANK] * len(labels) if pd.isna(first.group) else list(map(cell, classes.itertuples()))
-        rows.append([arm or "all", f"{name}: {value}" if value else name, *cells, p_value(first.p_value), first.note])
+        rows.append(
+            [*[arm] * by_arm, f"{name}: {value}" if value else name, *cells, p_value(first.p_value), first.note]
+        )
     return table(
         title,
         "Mean (SD) or n (%) by most probable class. The test allows for errors of assignment (BCH), and is not "
         f"adjusted for the number of tests; the file has the corrected means. {source}",
-        ["Arm", "Characteristic", *labels, "p", "Note"],
+        [*["Arm"] * by_arm, "Characteristic", *labels, "p", "Note"],
         rows,
         f"tables/{file}.csv",
-        text_columns=2,
+        text_columns=1 + by_arm,
     )
 
 

@@ -26,7 +26,7 @@ _MISSING = "Every observed score entered the likelihood, and nothing was imputed
 def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[str]:
     about, model, fitted = dataset.description, chosen_model(tables), _fitted(tables, "growth_mixture")
     yield (
-        f"We fitted growth mixture models by maximum likelihood to the {about.scale.name} scores of the "
+        f"We fitted growth mixture models by maximum likelihood to scores on the {about.scale} in the "
         f"{model.n_subjects:,} patients of {about.name} who had at least {counted(settings['min_visits'], 'score')}."
     )
     yield f"Missed visits were taken to be missing at random. {_MISSING}"
@@ -53,8 +53,10 @@ def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[st
     if len(latent := _fitted(tables, "latent_classes")):
         yield (
             f"As a check, we fitted latent class models with {_class_counts(latent)}, a free mean for each visit and "
-            "no random effects, and measured agreement by Cohen's kappa."
+            "no random effects."
         )
+        if tables["latent_agreement"]["kappa"].notna().any():
+            yield "Their agreement with the mixture was measured by Cohen's kappa."
     if (tables["models"]["arm"] != "all").any():
         yield "The chosen kind of model was refitted in each arm."
     if len(rules := tables["prediction_rules"]):
@@ -153,7 +155,7 @@ def _waves(dataset: Dataset) -> str:
         return "There are no waves: each patient's own visit times were used."
     kept, nominal = scheduled_visits(courses, about.schedule, about.window)
     if (courses.weeks == nominal)[kept].all():
-        return f"The data give only the {weeks_listed(schedule)}, with no spread. If those are nominal, say so."
+        return f"The data give only {weeks_listed(schedule)}, with no spread. If those are nominal, say so."
     waves = pd.Series(courses.weeks[kept]).groupby(nominal[kept])
     spread = [f"week {week:g}, {mean_and_sd(times.mean(), times.std(), 2)}" for week, times in waves if week > 0]
     return f"Growth mixtures used the actual times. Mean (SD): {'; '.join(spread)}."

@@ -13,7 +13,7 @@ from moodcourse.reporting.tables import Tables
 def methods(settings: Mapping[str, Any], about: Description, tables: Tables) -> Iterator[str]:
     tried, means = tables["components"], tables["means"]
     yield (
-        f"We modelled the {about.scale.name} scores of {count_used(tables['flow'], about.name):,} patients of "
+        f"We modelled scores on the {about.scale} in {count_used(tables['flow'], about.name):,} patients of "
         f"{about.name} at {weeks_listed(means['week'].unique())} as a mean for each visit"
         f"{' and arm' * (means['arm'].nunique() > 1)}, plus independent normal effects on principal components, plus "
         "white noise. The components were the leading eigenvectors of the maximum-likelihood covariance between "

@@ -93,7 +93,7 @@ def relapse_figure(study: Study, window: Window, tests: pd.DataFrame, curves: pd
 
 def stability_figure(stability: pd.DataFrame, bands: pd.DataFrame, score_label: str) -> Figure:
     figure, (area,) = _stack(bool(stability["simulated"].iloc[0]), _rows(len(stability), PROFILE_ROW + 0.2))
-    kept = [f"{percent(share)} stay" for share in stability["agreement"]]
+    kept = ["" if pd.isna(share) else f"{percent(share)} stay" for share in stability["agreement"]]
     drawn = panels.profiles(area, bands, kept, score_label)
     for axes, (group, band) in zip(drawn, bands.groupby("group"), strict=True):
         axes.fill_between(band["week"], band["low"], band["high"], color=group_colour(group), alpha=0.25, lw=0)

@@ -1,12 +1,14 @@
 """The sentences that open the report's section, computed from the saved tables."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from moodcourse.analyses.principal_points.exhibits import window_title
+from moodcourse.data.scales import Scale
 from moodcourse.reporting.flow import flow_notes
-from moodcourse.reporting.formats import listing, p_statement, percent, with_interval
+from moodcourse.reporting.formats import listing, number, p_statement, percent, with_interval
 from moodcourse.reporting.tables import Tables
 
 # Below this mean Jaccard index, a group is commonly taken not to hold.
@@ -48,14 +50,17 @@ def _relapse_finding(row: Any) -> str:
     return f"{opening}{effect}. {verdict} that it differs between groups ({p_statement(row.interaction_p)})."
 
 
-def cautions(tables: Tables, datasets: list[str], k: int, k_was_given: bool) -> list[str]:
+def cautions(settings: Mapping[str, Any], scale: Scale, tables: Tables, k: int) -> list[str]:
+    datasets = settings["all_datasets"]
     sentences = ["Principal points are cuts through one population. They are no evidence of distinct classes."]
-    if not k_was_given and len(tables["explained_variance"]) > 1:
+    if settings["chosen_k"] is None and len(tables["explained_variance"]) > 1:
         sentences.append(
             f"k = {k} is the smallest listed that explains 75% of the variance, or else the largest. "
             "Set chosen_k to choose another."
         )
     sentences += [f"The {row.basis} model: {row.note}." for row in tables["models"].itertuples() if row.note]
+    if (lowest := tables["point_curves"].query("k == @k")["score"].min()) < scale.minimum:
+        sentences.append(f"A normal model knows no floor: the lowest point's curve falls to {number(lowest, 1)}.")
     flow, groups = tables["flow"], tables["groups"]
     sentences += flow_notes(flow)
     for name, empty in groups[(groups["arm"] == "") & (groups["n"] == 0)].groupby("dataset", sort=False):

@@ -12,9 +12,9 @@ from moodcourse.reporting.tables import Tables
 def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: int) -> Iterator[str]:
     model = next(tables["models"].query("chosen").itertuples())
     yield (
-        f"We modelled the {about.scale.name} scores of the {model.n_subjects:,} patients of {about.name} who had at "
-        f"least {counted(settings['min_visits'], 'score')} with a {model.basis} linear mixed model in weeks, with "
-        f"every term both fixed and random, fitted by {'restricted ' * (model.estimation == 'reml')}maximum "
+        f"We modelled scores on the {about.scale} in the {model.n_subjects:,} patients of {about.name} who had at "
+        f"least {counted(settings['min_visits'], 'score')} by a linear mixed model with {model.basis} curves in "
+        f"weeks and every term both fixed and random, fitted by {'restricted ' * (model.estimation == 'reml')}maximum "
         "likelihood. Missed visits were taken to be missing at random."
     )
     end = settings["period_weeks"]
@@ -24,8 +24,8 @@ def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: 
         f"{f'week {end:g}' if end else 'the last week that a tenth of the patients reached'}."
     )
     if len(settings["k"]) > 1:
-        rule = "the smallest k to explain 75% of the variance, or else the largest"
-        yield f"We report k = {k}, which {'we set' if settings['chosen_k'] else f'follows the rule of {rule}'}."
+        rule = ", as the smallest to explain 75% of the variance or else the largest"
+        yield f"We chose k = {k}{'' if settings['chosen_k'] else rule}."
     yield "Each patient was assigned to the point with the greatest posterior probability of being the nearest."
     if len(tables["covariates"]):
         yield (

@@ -49,7 +49,7 @@ def describe_analysis(
         f"analyses/{name}",
         simulated,
         findings(tables, datasets, k),
-        cautions(tables, datasets, k, settings["chosen_k"] is not None),
+        cautions(settings, about.scale, tables, k),
         shown,
         [*methods(settings, about, tables, k), closing_sentence(settings, simulated)],
     )

@@ -27,7 +27,7 @@ def findings(tables: Tables, names: list[str]) -> Iterator[str]:
         yield f"The solution with k = {k} puts {shares}, of {groups['n'].sum():,} respondents."
     apparent = _performance(of_survey(tables["auc"], names[0]), of_survey(tables["screening"], names[0]))
     crossfitted = _performance(tables["auc_out_of_fold"], tables["screening_out_of_fold"])
-    yield f"Out of fold, {crossfitted}. In the data that they were fitted to, which flatters them, {apparent}."
+    yield f"Out of fold, {crossfitted}. In the data that were fitted, which tends to flatter, {apparent}."
     for name in names[1:]:
         yield f"In {name}, {_performance(of_survey(tables['auc'], name), of_survey(tables['screening'], name))}."
     trees, found = tables["trees"], tables["interactions"]

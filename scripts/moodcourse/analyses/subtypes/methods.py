@@ -11,13 +11,13 @@ from moodcourse.reporting.formats import counted, listing
 from moodcourse.reporting.tables import Tables
 
 Settings = Mapping[str, Any]
-_MISSING = "Respondents who lacked a predictor were left out, and those who lacked an outcome left out of its model."
+_MISSING = "Respondents who lacked a predictor were left out, and so were those who lacked a model's outcome."
 
 
 def methods(settings: Settings, about: SurveyDescription, tables: Tables) -> Iterator[str]:
     trees = settings["trees"]
     yield (
-        f"We analysed {count_used(tables['flow'], about.name):,} respondents of {about.name}"
+        f"We analysed {count_used(tables['flow'], about.name):,} respondents of the data set {about.name}"
         f"{f' in the domain {about.domain}' if about.domain else ''}. {_MISSING}"
     )
     yield _outcomes(settings)
@@ -108,11 +108,11 @@ def _lassos(settings: Settings) -> str:
 
 def _groups(settings: Settings, tables: Tables) -> str:
     k = tables["solutions"].query("chosen")["k"].iloc[0]
-    why = ", which we set" if settings["chosen_k"] else ", which had the highest mean AUC" * (len(settings["k"]) > 1)
+    why = ", which had the highest mean AUC" if len(settings["k"]) > 1 and not settings["chosen_k"] else ""
     return (
         f"The predictions' percentiles were clustered by k-means with {counted(settings['starts'], 'start')}, for "
         f"k = {listing(settings['k'])}. The extreme clusters formed the low-risk and high-risk groups, and the rest "
-        f"were merged. We report k = {k}{why}."
+        f"were merged. We chose k = {k}{why}."
     )
 
 

@@ -1,0 +1,75 @@
+"""The README, the tutorial and the Python page, run as they are printed."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from moodcourse import __version__
+from support.data import ROOT
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md", ROOT / "results/README.md"]
+# The environment is the one under test. The demonstration and these tests are planned, and not run a second time.
+PRELUDE = """set -e
+make() {
+    case $1 in run) only=--dry-run ;; test) only="--collect-only tests/test_reporting.py" ;; esac
+    command make --old-file .venv/.installed "$@" ARGS="$only"
+}
+"""
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def follow(page, folder):
+    """Save each config under the name that stands last before it, and run the commands, all in one shell."""
+    for part in ROOT.iterdir():
+        if part.name not in ("results", "logs", "data") and not part.name.startswith("."):
+            (folder / part.name).symlink_to(part)
+    (folder / ".venv").symlink_to(sys.prefix)
+    script, parts = PRELUDE, re.split(r"^```(\w*)\n", (ROOT / page).read_text("utf-8"), flags=re.MULTILINE)
+    for before, language, code in zip(parts[::4], parts[1::4], parts[2::4], strict=False):
+        assert language in ("sh", "yaml")
+        name = re.findall(r"`(\w+\.yaml)`", before)
+        script += code if language == "sh" else f"cat > {name[-1]} <<'END'\n{code}END\n"
+    run(["bash", "-c", script], folder)
+
+
+def run(command, folder):
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.slow
+def test_the_readme(tmp_path):
+    follow("README.md", tmp_path)
+    assert "With k = 4, the principal points explain" in (tmp_path / "results/report.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_tutorial_and_then_the_python_page(tmp_path):
+    follow("docs/tutorial.md", tmp_path)
+    named = re.findall(r"`(results/\S+)`", (ROOT / "docs/tutorial.md").read_text("utf-8"))
+    assert len(named) > 3
+    assert [path for path in named if not (tmp_path / path).is_file()] == []
+    assert len((tmp_path / "classes.csv").read_text().splitlines()) == 1 + 400
+    run([sys.executable, "-c", "\n".join(blocks("docs/python.md", "python"))], tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_citation_names_this_version():
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))["version"] == __version__

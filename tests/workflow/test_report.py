@@ -1,0 +1,162 @@
+"""Every method on files with awkward labels, to a report that is opened in a browser."""
+
+import html
+import re
+
+import docx
+import openpyxl
+import pandas as pd
+import pytest
+from PIL import Image
+
+from moodcourse.analyses.growth_mixture import diagnostics
+from moodcourse.analyses.growth_mixture.figures import DRAWINGS, classes_figure
+from moodcourse.analyses.principal_points.figures import Study, partition_figure, relapse_figure
+from moodcourse.analyses.principal_points.windows import Window
+from moodcourse.analyses.subtypes.figures import profiles_figure
+from moodcourse.config.layouts import antidepressant_trials, escitalopram, fluoxetine
+from moodcourse.data.dataset import Dataset
+from moodcourse.data.overview import overview
+from moodcourse.reporting import style
+from moodcourse.reporting.dataset_figure import check_figure
+from moodcourse.reporting.tables import read_tables
+from moodcourse.simulation.cohorts import write_cohort
+from support.browser import inspect_page
+from support.figures import unreadable_text
+from support.project import Project
+
+pytestmark = pytest.mark.slow
+
+SCRIPT, FORMULA, MATHS = LABELS = ["<script>", "=1+1", "$x^$"]
+LONG = "Escitalopram 20 mg a day, flexibly dosed from the second week"
+RENAMED = {"Placebo": SCRIPT, "Escitalopram": LONG, "F": FORMULA, "M": MATHS, "T01": MATHS, "T02": SCRIPT}
+COHORTS = {
+    "acute": ("fluoxetine_study_b", 300, fluoxetine.LAYOUTS),
+    "pooled": ("escitalopram_trials", 400, escitalopram.LAYOUTS),
+    "items": ("antidepressant_trials", 600, antidepressant_trials.LAYOUTS),
+}
+ANALYSES = {
+    "cut": {"method": "principal_points", "dataset": "acute", "k": [2, 12], "chosen_k": 12, "given": {"SEX": MATHS}},
+    "mix": {"method": "growth_mixture", "dataset": "pooled", "bases": "quadratic", "covariance": "shared"}
+    | {"classes": 2, "latent_classes": [], "starts": 4, "labels": {1: FORMULA, 2: MATHS}},
+    "pca": {"method": "pca_model", "dataset": "pooled", "curves": [], "folds": 3},
+    "early": {"method": "early_improvement", "dataset": "items", "outcomes": "response", "outcome_weeks": 6}
+    | {"models": ["total", "items"], "demographics": "GENDER", "leave_one_trial_out_models": "total"},
+    "risk": {"method": "subtypes", "dataset": "survey", "predictors": ["suicidality", "anxiety", "panic", "insomnia"]}
+    | {"cut_points": {"onset_age": [19, 34]}, "outcomes": {"admitted": {"binary": "admitted"}}, "k": [3, 12]}
+    | {"trees": {"number": 2}, "starts": 5, "folds": 3, "crossfit_folds": 2},
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder, datasets = tmp_path_factory.mktemp("report"), {"survey": {"simulate": "community_survey"}}
+    for name, (cohort, patients, layouts) in COHORTS.items():
+        write_cohort(cohort, folder / name, patients=patients)
+        for file in (folder / name).iterdir():
+            pd.read_csv(file).replace(RENAMED).to_csv(file, index=False)
+        datasets[name] = _renamed(layouts[cohort], name)
+    analyses = {name: analysis | {"bootstrap": 0} for name, analysis in ANALYSES.items()}
+    figures = {"formats": ["svg"], "width": "single", "dpi": 150}
+    project = Project(folder, {"datasets": datasets, "analyses": analyses, "figures": figures})
+    project.run()
+    return project
+
+
+def _renamed(layout, folder):
+    if not isinstance(layout, dict):
+        return RENAMED.get(layout, layout) if isinstance(layout, str) else layout
+    return {key: f"{folder}/{value}" if key == "path" else _renamed(value, folder) for key, value in layout.items()}
+
+
+@pytest.fixture(scope="module")
+def word(project):
+    return docx.Document(project.folder / "results/tables.docx")
+
+
+@pytest.fixture(scope="module")
+def workbook(project):
+    return openpyxl.load_workbook(project.folder / "results/tables.xlsx")
+
+
+def test_the_browser_finds_nothing_broken_and_requests_nothing(project):
+    for found in inspect_page(project.report).values():
+        assert found["images"] == len(list(project.folder.glob("results/*/*/figures/*.png")))
+        assert found["links"] > found["images"]
+        assert found["broken_images"] == found["broken_links"] == found["requests"] == found["active"] == []
+        assert not found["too_wide"]
+        assert all(label in found["text"] for label in LABELS)
+
+
+def test_the_browser_would_find_each_fault():
+    found = inspect_page('<img src="lost.png" alt="lost" width="900" height="9"><a href="#nowhere">x</a>')["phone"]
+    assert (found["broken_images"], found["broken_links"], found["too_wide"]) == (["lost"], ["#nowhere"], True)
+    assert found["requests"][0].endswith("lost.png")
+
+
+def test_nothing_for_export_holds_a_subject_id(project, word, workbook):
+    results = project.folder / "results"
+    ids = {id_ for file in results.glob("datasets/*/subjects.parquet") for id_ in pd.read_parquet(file)["subject"]}
+    files = [path for pattern in ("tables/*", "figures/*.svg", "model.json") for path in results.glob(f"*/*/{pattern}")]
+    texts = [project.report, word.element.xml, *(file.read_text("utf-8") for file in files)]
+    texts += [str(list(sheet.values)) for sheet in workbook]
+    assert all(id_.startswith("SIM-") for id_ in ids)
+    assert not [text[:100] for text in texts if "SIM-" in text]
+
+
+def test_labels_are_text_in_word_excel_and_figures(project, word, workbook):
+    assert set(LABELS) <= {cell.text for table in word.tables for row in table.rows for cell in row.cells}
+    cells = [cell for sheet in workbook for row in sheet.rows for cell in row if cell.value is not None]
+    assert set(LABELS) <= {cell.value for cell in cells}
+    assert {cell.data_type for cell in cells} == {"s"}
+    # An SVG file has each text in a comment beside its outline.
+    drawing = (project.folder / "results/analyses/mix/figures/classes_pooled.svg").read_text("utf-8")
+    drawn = html.unescape(" ".join(re.findall("<!-- (.*) -->", drawing)))
+    assert all(label in drawn for label in LABELS)
+
+
+def test_the_three_files_have_the_same_tables(project, word, workbook):
+    labels = re.findall(r"<h4>(Table \d+)\.", project.report)
+    assert labels == workbook.sheetnames[1:]
+    assert labels == [line.text.split(".")[0] for line in word.paragraphs if line.style.name == "Caption"]
+    for table, label in zip(word.tables, labels, strict=True):
+        in_excel = [[cell or "" for cell in row[: len(table.columns)]] for row in workbook[label].values]
+        assert [[cell.text for cell in row.cells] for row in table.rows] == in_excel[2:-1]
+
+
+def test_methods_follow_the_settings_and_checklists_point_at_exhibits(project, word):
+    paragraphs = [html.unescape(text) for text in re.findall(r'id="methods-.*\n.*\n<p>(.*)</p>', project.report)]
+    expected = ["For k = 2 and 12", "at least 4 starts", "3-fold cross", "response at week 6", "grew 2 trees"]
+    assert all(words in text and "resamples" not in text for words, text in zip(expected, paragraphs, strict=True))
+    checklists = [table for table in word.tables if table.cell(0, 0).text == "Item"]
+    assert [len(table.rows) - 1 for table in checklists] == [21, 30, 30]
+    assert not [cell.text for table in checklists for cell in table.columns[2].cells if "“" in cell.text]
+
+
+def test_figures_have_the_format_and_size_of_the_config(project):
+    files = list(project.folder.glob("results/*/*/figures/*"))
+    assert {file.suffix for file in files} == {".png", ".svg"}
+    assert {Image.open(file).width for file in files if file.suffix == ".png"} == {int(89 / 25.4 * 150)}
+    redrawn = project.pending(changes={"figures.width": "double"})
+    assert "plot_partition" in redrawn
+    assert all(rule.startswith(("plot_", "describe_", "render_", "record_")) for rule in redrawn)
+
+
+@pytest.mark.parametrize("width", [89, 183])
+def test_no_text_is_clipped_or_overlaps_with_2_groups_or_12(project, monkeypatch, width):
+    monkeypatch.setitem(style._size, "width", width)
+    monkeypatch.chdir(project.folder / "results/analyses")
+    cut, mix, risk = (
+        read_tables((project.folder / "results/analyses" / name).glob("tables/*")) for name in ("cut", "mix", "risk")
+    )
+    pooled, assigned = Dataset.load("../datasets/pooled"), project.table("mix", "assignments", "patients")
+    figures = [check_figure(pooled, overview(pooled)), classes_figure(pooled, assigned, mix["class_curves"])]
+    figures += [figure for _, figure in diagnostics.fit_figures(mix, "Score", True)]
+    figures += [DRAWINGS[name](mix, "Score", True) for name in ("roc", "by_arm")]
+    figures += [profiles_figure(risk["clusters"], risk["solutions"])]
+    for k in (2, 12):
+        points = [f"cut/tables/{name}.csv" for name in ("points", "point_curves", "principal_components")]
+        study = Study.load(k, "../datasets/acute", "cut/patients/classified_acute.parquet", points)
+        figures += [partition_figure(study, cut["observed_means_acute"])]
+        figures += [relapse_figure(study, Window("acute", 0, None), cut["relapse"], cut["survival_curves"])]
+    assert [fault for figure in figures for fault in unreadable_text(figure)] == []
