@@ -1,1 +1,1 @@
-"""One module per engine, each with `measure()`, which yields rows."""
+"""One module per table of docs/performance.md. `measure()` yields its rows, and `PEERS` names the packages raced."""

@@ -14,8 +14,5 @@ if (arguments[2] == "lcmm") {
     model = FLXMRlmm(score ~ a + b + c, random = ~ a + b + c, varFix = c(Random = TRUE, Residual = TRUE))
   )@logLik
 }
-runs <- replicate(as.integer(arguments[3]), {
-  time <- system.time(invisible(capture.output(loglik <- start())))
-  c(sum(time[1:2]), loglik)
-})
-cat(jsonlite::toJSON(list(seconds = mean(runs[1, ]), loglik = max(runs[2, ])), auto_unbox = TRUE, digits = NA))
+time <- system.time(invisible(capture.output(loglik <- start())))
+cat(jsonlite::toJSON(list(seconds = sum(time[1:2]), loglik = loglik), auto_unbox = TRUE, digits = NA))

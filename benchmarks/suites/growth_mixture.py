@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Row, given_input, run_r, timed
+from benchmarks.peers import run_r
+from benchmarks.rows import Race, Theirs
+from benchmarks.timing import given_input, once
 from moodcourse.analyses.growth_mixture.fits import Family, Fit, fit_family, fit_model
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.data.dataset import Dataset, Description
 from moodcourse.data.scales import SCALES
 from moodcourse.simulation.escitalopram import simulate_trials
 
+PEERS = ["lcmm", "flexmix"]
 STARTS = 20
+# flexmix needs minutes for one start.
+FLEXMIX_SECONDS = 15
 
 
 def per_start(visits: pd.DataFrame, family: Family, classes: int, membership: list[str]) -> tuple[float, Fit]:
@@ -21,7 +27,7 @@ def per_start(visits: pd.DataFrame, family: Family, classes: int, membership: li
     subjects = keyed[["trial", "subject", "arm"]].drop_duplicates().reset_index(drop=True)
     sample = Sample.learn(Dataset(Description("benchmark", SCALES["madrs"]), keyed, subjects), membership, 1)
     *_, smaller = fit_family(sample, family, classes - 1, starts=4)
-    seconds, fit = timed(lambda: fit_model(sample, family, smaller, STARTS, seed=1), repeats=3)
+    seconds, fit = once(lambda: fit_model(sample, family, smaller, STARTS, seed=1))
     return seconds / (len(fit.starts) - 1), fit
 
 
@@ -31,16 +37,22 @@ def small_trial() -> pd.DataFrame:
     return fresh[["arm", "week", "score"]].assign(subject=fresh["patient"].factorize()[0] + 1)
 
 
-def measure() -> Iterator[Row]:
+def on_own_days(visits: pd.DataFrame) -> pd.DataFrame:
+    days = (visits["week"] > 0) * np.random.default_rng(15).integers(-3, 4, len(visits))
+    return visits.assign(week=visits["week"] + days / 7)
+
+
+def measure() -> Iterator[Race]:
     cases = [
-        ("gmm.csv", given_input("gmm.csv"), ["lcmm", "flexmix"]),
-        ("gmm_irregular.csv", given_input("gmm_irregular.csv"), ["lcmm"]),
-        ("300 patients", small_trial(), ["lcmm", "flexmix"]),
+        ("gmm.csv", given_input("gmm.csv"), PEERS, 1000),
+        ("gmm_irregular.csv", given_input("gmm_irregular.csv"), ["lcmm"], 100),
+        ("300 patients", small_trial(), ["lcmm"], 1000),
+        ("300 patients on their own days", on_own_days(small_trial()), ["lcmm"], 100),
     ]
-    for name, visits, peers in cases:
+    for name, visits, peers, target in cases:
         if visits is not None:
             seconds, fit = per_start(visits, Family({"piecewise": [2, 4]}), 3, ["arm"])
             for peer in peers:
-                theirs = run_r(Path(__file__).with_suffix(".R"), visits, peer, "2" if peer == "lcmm" else "1")
-                gap = f"log-likelihood {fit.loglik - theirs['loglik']:+z.3f}" if theirs else ""
-                yield Row("3-class mixture, per start", name, seconds, peer, theirs and theirs["seconds"], gap)
+                patience = FLEXMIX_SECONDS if peer == "flexmix" else None
+                answer = run_r(Path(__file__).with_suffix(".R"), visits, peer, patience=patience)
+                yield Race("3-class mixture, per start", name, seconds, peer, target, Theirs.of(answer, fit.loglik))

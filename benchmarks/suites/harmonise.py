@@ -1,10 +1,6 @@
 """From files to harmonised data, each in a process of its own so that its peak memory can be told."""
 
-import resource
-import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Row
+from benchmarks.processes import fresh, peak_gigabytes
+from benchmarks.rows import Reading, tenfold
+from benchmarks.timing import once
 from moodcourse.data.harmonise import harmonise
 
 WEEKS = np.array([0, 1, 2, 4, 8])
-# The file's format, and its patients.
-CASES = [("csv", 200), ("xlsx", 10_000), ("csv", 100_000), ("csv", 1_000_000), ("parquet", 1_000_000)]
 
 
 def write_trial(folder: Path, suffix: str, patients: int) -> dict[str, Any]:
@@ -39,22 +35,19 @@ def write_trial(folder: Path, suffix: str, patients: int) -> dict[str, Any]:
     return keys | {"visits": visits, "subjects": {"path": str(folder / f"subjects.{suffix}")}}
 
 
-def read_and_save(config: dict[str, Any], folder: Path) -> tuple[float, int, float]:
-    """CPU seconds, visits kept and peak gigabytes."""
+def read_and_save(config: dict[str, Any], folder: Path) -> tuple[float, float]:
+    """CPU seconds and peak gigabytes."""
     (results := folder / "results").mkdir()
-    started = time.process_time()
-    dataset, _ = harmonise("trial", config)
-    dataset.save(results)
-    return time.process_time() - started, len(dataset.visits), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return once(lambda: harmonise("trial", config)[0].save(results))[0], peak_gigabytes()
 
 
-def measure() -> Iterator[Row]:
-    for suffix, patients in CASES:
-        with (
-            TemporaryDirectory() as folder,
-            ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
-        ):
-            config = fresh.submit(write_trial, Path(folder), suffix, patients).result()
-            seconds, visits, gigabytes = fresh.submit(read_and_save, config, Path(folder)).result()
-        found = f"{visits:,} of {5 * patients:,} rows kept; peak memory {gigabytes:.2f} GB"
-        yield Row("Harmonise", f"{patients:,} patients, .{suffix}", seconds, "no peer", None, found)
+def cost(suffix: str, patients: int) -> tuple[float, float]:
+    with TemporaryDirectory() as folder:
+        return fresh(read_and_save, write_trial(Path(folder), suffix, patients), Path(folder))
+
+
+def measure() -> Iterator[Reading]:
+    for suffix, patients in (("csv", 200), ("xlsx", 10_000), ("parquet", 100_000)):
+        seconds, gigabytes = cost(suffix, patients)
+        yield Reading(f"Harmonise .{suffix}", f"{patients:,} patients", seconds, notes=f"{gigabytes:.2f} GB")
+    yield from tenfold("Harmonise .csv", "100,000 to 1,000,000 patients", cost("csv", 10**5), cost("csv", 10**6))

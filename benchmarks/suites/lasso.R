@@ -5,7 +5,7 @@ timed <- function(work, repeats = 1) {
   seconds <- numeric(repeats)
   for (i in seq_len(repeats)) {
     seconds[i] <- sum(system.time(fit <- suppressWarnings(suppressMessages(work())))[1:2])
-    if (seconds[i] > 5) return(list(fit = fit, seconds = seconds[i]))
+    if (seconds[i] > 1) return(list(fit = fit, seconds = seconds[i]))
   }
   list(fit = fit, seconds = median(seconds))
 }

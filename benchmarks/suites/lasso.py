@@ -9,13 +9,20 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from benchmarks.timing import Row, given_input, run_r, timed
+from benchmarks.peers import run_r
+from benchmarks.rows import Race, Theirs
+from benchmarks.timing import given_input, timed
 from moodcourse.lasso.path import cross_validate
 from moodcourse.lasso.problem import Binomial, Cox, Outcome, Poisson, Problem
 from moodcourse.lasso.refit import fit_mixed_logistic
 
 SCRIPT = Path(__file__).with_suffix(".R")
+PEERS = ["glmnet", "glmmLasso", "lme4"]
 FOLDS = 10
+# glmer needs over a minute for 46 terms.
+GLMER_SECONDS = 10
+# glmnet's own tolerance leaves its objective about this far from the least.
+SAME_OBJECTIVE = 1e-6
 
 
 def table(x: pd.DataFrame | np.ndarray, **columns: object) -> pd.DataFrame:
@@ -40,10 +47,10 @@ def problem_of(data: pd.DataFrame, family: str = "binomial", mixed: bool = False
     return Problem(x, outcome, data.get("weight"), data.get("offset"), groups=data["trial"] if mixed else None)
 
 
-def against_glmnet(name: str, data: pd.DataFrame, family: str) -> Row:
+def against_glmnet(name: str, data: pd.DataFrame, family: str) -> Race:
     problem = problem_of(data, family)
-    seconds, ours = timed(partial(cross_validate, problem, data["fold"]), 3)
-    peer, agreement = run_r(SCRIPT, data, family), ""
+    seconds, ours = timed(partial(cross_validate, problem, data["fold"]))
+    peer, theirs = run_r(SCRIPT, data, family), None
     if peer:
         weights = np.asarray(data.get("weight", np.ones(len(data))))
         scale = np.sqrt(np.cov(np.asarray(problem.x).T, aweights=weights, bias=True).diagonal())
@@ -57,41 +64,34 @@ def against_glmnet(name: str, data: pd.DataFrame, family: str) -> Row:
             f"best penalty {ours.best + 1} of {len(ours.deviance)}, theirs {peer['best'] + 1} of "
             f"{len(peer['penalties'])}; objective {gap.mean():+.0e} on average, {gap.max():+.0e} at worst"
         )
-    return Row(f"10-fold lasso path, {family}", name, seconds, "cv.glmnet", peer and peer["seconds"], agreement)
+        theirs = Theirs(peer["seconds"], agreement, gap.max() < SAME_OBJECTIVE)
+    return Race(f"10-fold lasso path, {family}", name, seconds, "cv.glmnet", 4, theirs)
 
 
-def against_glmmlasso(name: str, data: pd.DataFrame) -> Row:
+def against_glmmlasso(name: str, data: pd.DataFrame) -> Race:
     """Our whole cross-validation over its number of fits, against their one fit at the penalty that it chose."""
-    seconds, ours = timed(partial(cross_validate, problem_of(data, mixed=True), data["fold"]), 3)
-    peer, agreement = run_r(SCRIPT, data, "glmmLasso", str(ours.fit.penalty)), ""
+    seconds, ours = timed(partial(cross_validate, problem_of(data, mixed=True), data["fold"]))
+    peer, theirs = run_r(SCRIPT, data, "glmmLasso", str(ours.fit.penalty)), None
     if peer:
         both = np.array(peer["selected"])[ours.fit.selected].sum()
         agreement = f"{len(ours.fit.selected)} terms, theirs {sum(peer['selected'])}, {both} in common"
+        theirs = Theirs(peer["seconds"], agreement, both >= 0.9 * len(ours.fit.selected))
     each = seconds / (len(ours.deviance) * (FOLDS + 1))
-    return Row("Mixed lasso, per penalty and fold", name, each, "glmmLasso", peer and peer["seconds"], agreement)
+    return Race("Mixed lasso, per penalty and fold", name, each, "glmmLasso", 500, theirs)
 
 
-def stopped_early(name: str, data: pd.DataFrame) -> Row:
-    work = partial(cross_validate, problem_of(data, mixed=True), data["fold"], stop_early=True)
-    seconds, ours = timed(work, 3)
-    agreement = f"best penalty {ours.best + 1} of {len(ours.deviance)}"
-    return Row("10-fold mixed lasso, stopped early", name, seconds, "glmmLasso", None, agreement)
-
-
-def against_glmer(name: str, data: pd.DataFrame, terms: int) -> Row:
+def against_glmer(name: str, data: pd.DataFrame, terms: int) -> Race:
     data = data[[*data.columns[:terms], "y", "trial"]]
     seconds, ours = timed(partial(fit_mixed_logistic, data.iloc[:, :terms], data["y"], data["trial"]))
-    peer = run_r(SCRIPT, data, "glmer")
-    gap = f"log-likelihood {ours.loglik - peer['loglik']:+z.4f}" if peer else ""
-    return Row(f"Mixed logistic refit, {terms} terms", name, seconds, "glmer", peer and peer["seconds"], gap)
+    theirs = Theirs.of(run_r(SCRIPT, data, "glmer", patience=GLMER_SECONDS), ours.loglik)
+    return Race(f"Mixed logistic refit, {terms} terms", name, seconds, "glmer", 100, theirs)
 
 
-def measure() -> Iterator[Row]:
+def measure() -> Iterator[Race]:
     if (items := given_input("items.csv")) is not None:
         items = table(items.drop(columns=["trial", "y"]), y=items["y"], trial=items["trial"])
         yield against_glmnet("items.csv", items, "binomial")
         yield against_glmmlasso("items.csv", items)
-        yield stopped_early("items.csv", items)
         yield against_glmer("items.csv", items, 46)
     if (survey := given_input("survey.csv")) is not None:
         weighted = partial(table, survey.loc[:, :"count_ge16"], weight=survey["weight"])
@@ -100,9 +100,9 @@ def measure() -> Iterator[Row]:
         )
         yield against_glmnet("survey.csv", weighted(y=survey["hospitalised"], time=survey["time"]), "cox")
         yield against_glmnet("survey.csv", weighted(y=survey["disabled"]), "binomial")
-    small, large = simulated(400, 8, 31), simulated(8600, 34, 32)
+    small, large = simulated(400, 8, 31), simulated(5000, 24, 32)
     yield against_glmnet("400 patients, 36 terms", small, "binomial")
     yield against_glmmlasso("400 patients, 36 terms", small)
     yield against_glmer("400 patients", small, 8)
-    yield against_glmnet("8,600 patients, 595 terms", large, "binomial")
-    yield stopped_early("8,600 patients, 595 terms", large)
+    yield against_glmer("5,000 patients", large, 8)
+    yield against_glmnet("5,000 patients, 300 terms", large, "binomial")

@@ -8,14 +8,16 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 
+from benchmarks.rows import Race, Theirs
 from benchmarks.suites.growth_mixture import per_start, small_trial
-from benchmarks.timing import Row, given_input
+from benchmarks.timing import given_input
 from moodcourse.analyses.growth_mixture.fits import Family
 
-CLASSES, PEER_STARTS = 9, 10
+PEERS = ["stepmix"]
+CLASSES, PEER_STARTS = 9, 5
 
 
-def stepmix(visits: pd.DataFrame, sd: float) -> tuple[float, float]:
+def stepmix(visits: pd.DataFrame, sd: float) -> dict[str, float]:
     """Seconds per start and the best log-likelihood.
 
     With missed visits StepMix has no variance common to all classes but a fixed one, so it is given ours.
@@ -27,15 +29,14 @@ def stepmix(visits: pd.DataFrame, sd: float) -> tuple[float, float]:
     started = time.process_time()
     with warnings.catch_warnings(action="ignore"):
         model.fit(scores)
-    return (time.process_time() - started) / PEER_STARTS, model.score(scores) * len(scores) - len(visits) * np.log(sd)
+    seconds = (time.process_time() - started) / PEER_STARTS
+    return {"seconds": seconds, "loglik": model.score(scores) * len(scores) - len(visits) * np.log(sd)}
 
 
-def measure() -> Iterator[Row]:
+def measure() -> Iterator[Race]:
     for name, visits in {"gmm.csv": given_input("gmm.csv"), "300 patients": small_trial()}.items():
         if visits is not None:
             seconds, fit = per_start(visits, Family(None), CLASSES, [])
-            peer_seconds, gap = None, ""
-            if find_spec("stepmix") and fit.loglik is not None:
-                peer_seconds, loglik = stepmix(visits, float(np.sqrt(fit.fitted.parameters.residuals[0])))
-                gap = f"log-likelihood {fit.loglik - loglik:+z.3f}"
-            yield Row("9 latent classes, per start", name, seconds, "StepMix", peer_seconds, gap)
+            sd = float(np.sqrt(fit.fitted.parameters.residuals[0]))
+            answer = stepmix(visits, sd) if find_spec("stepmix") else None
+            yield Race("9 latent classes, per start", name, seconds, "StepMix", 10, Theirs.of(answer, fit.loglik))

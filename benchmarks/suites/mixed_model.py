@@ -7,11 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Row, given_input, run_r, timed
+from benchmarks.peers import run_r
+from benchmarks.rows import Race, Theirs
+from benchmarks.timing import given_input, timed
 from moodcourse.data.courses import Courses
 from moodcourse.simulation.fluoxetine import simulate_study
 from moodcourse.trajectory.basis import Basis
 from moodcourse.trajectory.mixed_model import MixedModel, fit_mixed_model
+
+PEERS = ["lme4"]
 
 
 def fit_cubic(visits: pd.DataFrame) -> MixedModel:
@@ -24,7 +28,7 @@ def simulated(patients: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"subject": visits["PATIENT"].factorize()[0], "week": visits["WEEK"], "score": visits["HAMD"]})
 
 
-def measure() -> Iterator[Row]:
+def measure() -> Iterator[Race]:
     irregular = simulated(839, 14)
     irregular["week"] += (irregular["week"] > 0) * np.random.default_rng(14).integers(-3, 4, len(irregular)) / 7
     inputs = {
@@ -38,5 +42,4 @@ def measure() -> Iterator[Row]:
         if visits is not None:
             seconds, model = timed(partial(fit_cubic, visits))
             peer = run_r(Path(__file__).with_suffix(".R"), visits)
-            gap = f"log-likelihood {model.loglik - peer['loglik']:+z.4f}" if peer else ""
-            yield Row("Cubic mixed model", name, seconds, "lme4", peer and peer["seconds"], gap)
+            yield Race("Cubic mixed model", name, seconds, "lme4", 10, Theirs.of(peer, model.loglik))

@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Row, given_input, run_r, timed
+from benchmarks.analyses import warm_up
+from benchmarks.peers import run_r
+from benchmarks.rows import Race, Theirs
+from benchmarks.timing import given_input, once
 from moodcourse.analyses.subtypes.chain import fit_sample, plan_of, rules_of
 from moodcourse.analyses.subtypes.folds import whole_psu_folds
 from moodcourse.analyses.subtypes.forest import Forests, candidate_terms
@@ -18,6 +21,7 @@ from moodcourse.config.subtypes import SubtypesConfig
 from moodcourse.data.survey import Survey
 from moodcourse.simulation.survey_analysis import ANALYSIS, analysis, read_back, simulated_survey
 
+PEERS = ["rpart", "glmnet"]
 SEED = 1
 
 
@@ -38,22 +42,28 @@ def for_r(sample: Sample, config: SubtypesConfig, forests: Forests) -> pd.DataFr
     return pd.concat(parts, axis="columns")
 
 
-def compare(name: str, survey: Survey, config: SubtypesConfig, whole_chain: bool = True) -> Iterator[Row]:
+def compare(name: str, survey: Survey, config: SubtypesConfig, whole_chain: bool = True) -> Iterator[Race]:
     sample = training_sample(survey, plan_of(config))
-    seconds, forests = timed(partial(grow_forests, sample, plan_of(config), config.trees, SEED), repeats=1)
+    seconds, forests = once(partial(grow_forests, sample, plan_of(config), config.trees, SEED))
     kinds = ",".join(outcome.kind for outcome in sample.outcomes.values())
     stages = "chain" if whole_chain else "trees"
     peer = run_r(Path(__file__).with_suffix(".R"), for_r(sample, config, forests), kinds, stages)
-    yield Row(f"{100 * len(forests)} trees", name, seconds, "rpart", peer and peer["trees"], "only ours are pruned")
+    theirs = peer and Theirs(peer["trees"], "only ours are pruned")
+    yield Race(f"{100 * len(forests)} trees", name, seconds, "rpart", 2, theirs)
     if whole_chain:
-        seconds, model = timed(partial(fit_sample, sample, config, SEED), repeats=1)
-        ours = sum(score.lasso.log_ratio(sample.answers) for score in model.scores)
-        gap = f"predictions correlate {np.corrcoef(ours, peer['log_ratios'])[0, 1]:.3f}" if peer else ""
-        total = peer and peer["trees"] + peer["lassos"] + peer["clusters"]
-        yield Row("Trees, lassos and clusters", name, seconds, "rpart, cv.glmnet and kmeans", total, gap)
+        seconds, model = once(partial(fit_sample, sample, config, SEED))
+        if peer:
+            ours = sum(score.lasso.log_ratio(sample.answers) for score in model.scores)
+            alike, total = (
+                np.corrcoef(ours, peer["log_ratios"])[0, 1],
+                peer["trees"] + peer["lassos"] + peer["clusters"],
+            )
+            theirs = Theirs(total, f"predictions correlate {alike:.3f}", alike > 0.95)
+        yield Race("Trees, lassos and clusters", name, seconds, "rpart, cv.glmnet and kmeans", 2, theirs)
 
 
-def measure() -> Iterator[Row]:
+def measure() -> Iterator[Race]:
+    warm_up("Subtypes")
     if (given := given_input("survey.csv")) is not None:
         outcomes = {
             "persistence": {"count": "episode_years", "exposure": "years"},
@@ -63,6 +73,5 @@ def measure() -> Iterator[Row]:
         config = analysis(predictors=list(given)[:43], cut_points={}, symptom_counts=[], outcomes=outcomes)
         yield from compare("survey.csv", read_back(given, {"survey": {"weight": "weight"}}), config)
     yield from compare("1,500 respondents", simulated_survey(11, 1500), analysis())
-    yield from compare("8,261 respondents", simulated_survey(12), analysis())
     one_rate = analysis(outcomes={"chronicity": ANALYSIS["outcomes"]["chronicity"]})
     yield from compare("82,610 respondents", simulated_survey(13, 82610), one_rate, whole_chain=False)

@@ -1,0 +1,93 @@
+"""Each analysis through its Python classes, from harmonised data to every patient's result."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from benchmarks.trials import Shape, simulated_trial
+from moodcourse.analyses.early_improvement.fitting import Procedure, fit_outcome
+from moodcourse.analyses.early_improvement.model import EarlyModels
+from moodcourse.analyses.early_improvement.patients import prepare_patients
+from moodcourse.analyses.early_improvement.performance import judge
+from moodcourse.analyses.early_improvement.plan import draw_plan
+from moodcourse.analyses.growth_mixture.fits import Family, fit_family
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.pca_model.folds import draw_folds
+from moodcourse.analyses.pca_model.layout import Layout
+from moodcourse.analyses.pca_model.selection import fit_candidates
+from moodcourse.analyses.principal_points.classify import classify
+from moodcourse.analyses.principal_points.curves import fit_population
+from moodcourse.analyses.principal_points.partition import place_points
+from moodcourse.analyses.subtypes.chain import fit_subtypes
+from moodcourse.config.early_improvement import EarlyImprovementConfig
+from moodcourse.config.pca_model import PcaModelConfig
+from moodcourse.data.dataset import Dataset
+from moodcourse.data.survey import Survey
+from moodcourse.simulation.survey_analysis import analysis, simulated_survey
+from moodcourse.trajectory.nonlinear import fit_nonlinear
+
+SEED, STARTS = 1, 6
+
+
+def principal_points(dataset: Dataset) -> str:
+    population, _ = fit_population(dataset)
+    partitions = place_points(population, dataset, [4, 5, 6, 7])
+    return f"{len(classify(partitions, dataset)):,} classified"
+
+
+def growth_mixture(dataset: Dataset) -> str:
+    *_, fit = fit_family(Sample.learn(dataset, ["arm"], 1), Family("quadratic"), 3, STARTS, SEED)
+    return f"best optimum reached from {fit.times_reached} of {len(fit.starts)} starts"
+
+
+def pca_model(dataset: Dataset) -> str:
+    config = PcaModelConfig(method="pca_model", dataset="benchmark")
+    panel = Layout.learn(dataset).place(dataset).panel
+    candidates = fit_candidates(panel, draw_folds(panel, config.folds, SEED), config.max_components)
+    candidates.models[candidates.choose() - 1].given(panel).curves()
+    return f"{candidates.choose()} of {len(candidates.models)} components chosen"
+
+
+def early_improvement(dataset: Dataset) -> str:
+    config = EarlyImprovementConfig(method="early_improvement", dataset="benchmark")
+    plan, split = draw_plan(dataset, dict(config) | {"seed": SEED, "uses_items": True})
+    patients = prepare_patients(plan, dataset, split)
+    fitted = fit_outcome(Procedure(plan, SEED), patients[~patients["held_out"]], "response", 6.0, config.models)
+    judge(EarlyModels(plan, tuple(each.fit for each in fitted)), {plan.dataset: patients})
+    return f"up to {max(each.summary.get('candidates', 0) for each in fitted):,} terms"
+
+
+def subtypes(survey: Survey) -> str:
+    return f"{len(fit_subtypes(survey, analysis(), SEED).centres)} clusters"
+
+
+ANALYSES: dict[str, Callable[[Any], str]] = {
+    "Principal points": principal_points,
+    "Growth mixture": growth_mixture,
+    "PCA model": pca_model,
+    "Early improvement": early_improvement,
+    "Subtypes": subtypes,
+}
+
+
+def prepared(name: str, shape: Shape) -> Callable[[], str]:
+    """The analysis with its data made, ready to be timed."""
+    return partial(
+        ANALYSES[name], simulated_survey(101, shape.patients) if name == "Subtypes" else simulated_trial(shape)
+    )
+
+
+def warm_up(name: str) -> None:
+    """Compile or load the analysis's kernels."""
+    dataset = simulated_trial(Shape(200, visits=4, items=5))
+    if name == "Subtypes":
+        fit_subtypes(simulated_survey(1, 400), analysis(trees={"number": 2}, k=[3], starts=1))
+    else:
+        ANALYSES[name](dataset)
+    if name == "PCA model":
+        fit_nonlinear("weibull", dataset.courses, 0 * dataset.courses.visit_counts)
+
+
+def compile_kernels() -> None:
+    for name in ANALYSES:
+        warm_up(name)

@@ -1,0 +1,70 @@
+"""What a user waits for at the start: compilation, the commands, and a first small analysis."""
+
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaml
+
+from benchmarks.analyses import compile_kernels
+from benchmarks.processes import ROOT, fresh, run_module
+from benchmarks.rows import Reading
+from benchmarks.timing import given_file, once
+from benchmarks.workflow import Project
+from moodcourse.config.cohorts import CohortConfig
+from moodcourse.simulation.cohorts import write_cohort
+
+# The cohort that each stored model in tests/reference/ can be applied to.
+COHORTS = {
+    "principal_points": "fluoxetine_study_b",
+    "growth_mixture": "escitalopram_trials",
+    "pca_model": "phase_two_trial",
+    "early_improvement": "antidepressant_trials",
+}
+SMALL, LARGE = 200, 100_000
+
+
+def compilation() -> float:
+    return once(compile_kernels)[0] - once(compile_kernels)[0]
+
+
+def command(folder: Path, *arguments: object, repeats: int = 1) -> float:
+    outputs = (folder / f"{arguments[0]}_{number}.csv" for number in range(repeats))
+    return statistics.median(run_module("moodcourse", [*arguments, "-o", each], folder).seconds for each in outputs)
+
+
+def on_new_patients(method: str, patients: int, with_init: bool) -> Iterator[Reading]:
+    with TemporaryDirectory() as name:
+        folder, data, repeats = Path(name), f"{patients:,} patients", 3 if patients == SMALL else 1
+        write_cohort(COHORTS[method], folder, 101, patients)
+        if with_init:
+            yield Reading("`moodcourse init`", data, command(folder, "init", *folder.glob("*.csv"), repeats=repeats))
+        files = CohortConfig(simulate=COHORTS[method]).as_files(name).model_dump(mode="json", exclude_unset=True)
+        (folder / "new.yaml").write_text(yaml.safe_dump({"datasets": {"new": files}}))
+        seconds = command(
+            folder, "predict", ROOT / f"tests/reference/{method}_model_v1.json", "new.yaml", repeats=repeats
+        )
+        yield Reading(f"`moodcourse predict`, {method}", data, seconds)
+
+
+def real_trial() -> Reading:
+    work, data = "Principal points, from file to report", "dia_hamd17.csv, 172 patients"
+    if (file := given_file("dia_hamd17.csv")) is None:
+        return Reading(work, data, None, most=20)
+    trial = yaml.safe_load((ROOT / "config/examples/two_trials.yaml").read_text())["datasets"]["dia"]
+    trial["visits"]["path"] = str(file)
+    analysis = {"method": "principal_points", "dataset": "dia"}
+    project = Project({"datasets": {"dia": trial}, "analyses": {"partition": analysis}})
+    whole = project.run()
+    return Reading(work, data, whole.seconds, most=20, notes=project.profile(whole))
+
+
+def measure() -> Iterator[Reading]:
+    with TemporaryDirectory() as empty:
+        seconds = fresh(compilation, NUMBA_CACHE_DIR=empty)
+    yield Reading("Compiling all kernels", "an empty cache", seconds, notes="once for each installation")
+    yield real_trial()
+    for method in COHORTS:
+        yield from on_new_patients(method, SMALL, with_init=method == "growth_mixture")
+    yield from on_new_patients("growth_mixture", LARGE, with_init=True)
