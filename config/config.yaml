@@ -31,7 +31,7 @@ analyses:
     starts: 12
     withdrawal: WITHDRAWAL
     adverse_events: [NAUSEA, HEADACHE, DRY_MOUTH]
-    bootstrap: {likelihood_ratio: 24, cutoffs: 100}
+    bootstrap: {likelihood_ratio: 24, cutoffs: 100, stability: 24}
   course:
     method: subtypes
     dataset: survey

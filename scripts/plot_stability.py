@@ -1,10 +1,9 @@
-"""Draw the points with their bands over resamples."""
+"""Draw the groups with their bands over resamples."""
 
 from typing import TYPE_CHECKING
 
-from moodcourse.analyses.principal_points.figures import stability_figure
-from moodcourse.data.dataset import Description
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.stability_figure import stability_figure
 from moodcourse.reporting.style import save_figure, set_size
 from moodcourse.reporting.tables import read_table
 
@@ -12,9 +11,7 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    set_size(snakemake.params.settings)
-    score_label = Description.load(snakemake.input.training[0]).scale.axis_label
-    save_figure(
-        stability_figure(read_table(snakemake.input.summary), read_table(snakemake.input.bands), score_label),
-        snakemake.output,
-    )
+    settings = snakemake.params.settings
+    set_size(settings)
+    summary, bands = read_table(snakemake.input.summary), read_table(snakemake.input.bands)
+    save_figure(stability_figure(summary, bands, settings["score_label"]), snakemake.output)

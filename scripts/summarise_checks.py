@@ -7,8 +7,8 @@ import pandas as pd
 
 from moodcourse.analyses.validation_study.summary import page, rates_table
 from moodcourse.data.frames import read_frame
-from moodcourse.reporting.tables import write_table
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.tables import write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

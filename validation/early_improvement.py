@@ -3,8 +3,6 @@
 PYTHONPATH=scripts python validation/early_improvement.py
 """
 
-from tempfile import TemporaryDirectory
-
 import numpy as np
 import pandas as pd
 
@@ -14,13 +12,11 @@ from moodcourse.analyses.early_improvement.names import item_label
 from moodcourse.analyses.early_improvement.patients import covariate_column, prepare_patients
 from moodcourse.analyses.early_improvement.plan import Plan, draw_plan
 from moodcourse.analyses.early_improvement.terms import label_of
-from moodcourse.config.cohorts import CohortConfig
 from moodcourse.config.early_improvement import MODELS, EarlyImprovementConfig
-from moodcourse.data.harmonise import harmonise
 from moodcourse.evaluation.roc import auc
 from moodcourse.seeds import stream
 from moodcourse.simulation.antidepressant_trials import ITEM_EFFECTS, true_log_odds
-from moodcourse.simulation.cohorts import write_cohort
+from moodcourse.simulation.cohorts import read_cohort
 
 COHORT, POOLS, PERMUTATIONS = "antidepressant_trials", 10, 50
 CONFIG = EarlyImprovementConfig(
@@ -33,9 +29,7 @@ CONFIG = EarlyImprovementConfig(
 
 
 def pool(seed: int) -> tuple[Plan, pd.DataFrame]:
-    with TemporaryDirectory() as folder:
-        write_cohort(COHORT, folder, seed)
-        dataset, _ = harmonise(COHORT, CohortConfig.model_validate({"simulate": COHORT}).as_files(folder).model_dump())
+    dataset = read_cohort(COHORT, seed)
     plan, split = draw_plan(dataset, dict(CONFIG) | {"seed": seed, "uses_items": True})
     return plan, prepare_patients(plan, dataset, split).dropna(subset="response_6")
 

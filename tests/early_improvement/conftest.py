@@ -1,12 +1,12 @@
 import pytest
 
-from support.data import cohort
+from moodcourse.simulation.cohorts import read_cohort
 from support.early import POOL, analysed
 
 
 @pytest.fixture(scope="session")
-def small_pool(tmp_path_factory):
-    return cohort("antidepressant_trials", tmp_path_factory.mktemp("pool"), patients=700)
+def small_pool():
+    return read_cohort("antidepressant_trials", patients=700)
 
 
 @pytest.fixture(scope="session")

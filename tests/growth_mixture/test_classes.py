@@ -18,7 +18,8 @@ from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.data.flow import Flow
 from moodcourse.errors import Refusal
 from moodcourse.simulation import escitalopram
-from support.data import REFERENCE, cohort, dataset_of
+from moodcourse.simulation.cohorts import read_cohort
+from support.data import REFERENCE, dataset_of
 from support.mixtures import naive_loglik
 
 PAPER = Family({"piecewise": [2, 4]}, "shared", "baseline")
@@ -27,8 +28,8 @@ WEEKS = np.array([0.0, 1, 2, 4, 6])
 
 
 @pytest.fixture(scope="module")
-def trials(tmp_path_factory):
-    dataset = cohort("escitalopram_trials", tmp_path_factory.mktemp("trials"))
+def trials():
+    dataset = read_cohort("escitalopram_trials")
     sample = Sample.learn(dataset, None, 1)
     fits = list(fit_family(sample, PAPER, 4, starts=8))
     return dataset, sample, fits, ClassModel.of(fits[2], sample)

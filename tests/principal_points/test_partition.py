@@ -16,15 +16,17 @@ from moodcourse.analyses.principal_points.given import partition_given
 from moodcourse.analyses.principal_points.groups import groups_table, outside_table, shift_table
 from moodcourse.analyses.principal_points.partition import Partition, choose_partition, place_points
 from moodcourse.analyses.principal_points.search import find_principal_points
-from moodcourse.analyses.principal_points.stability import resample_partition, summarise_stability
+from moodcourse.analyses.principal_points.stability import partition_grouping
 from moodcourse.data.harmonise import harmonise
 from moodcourse.errors import Refusal
-from support.data import REFERENCE, cohort, dataset_of, fixture_table, r_answers
+from moodcourse.evaluation.stability import judge, resample
+from moodcourse.simulation.cohorts import read_cohort
+from support.data import REFERENCE, dataset_of, fixture_table, r_answers
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    return cohort("fluoxetine_study_a", tmp_path_factory.mktemp("study"))
+def study():
+    return read_cohort("fluoxetine_study_a")
 
 
 @pytest.fixture(scope="module")
@@ -218,11 +220,13 @@ def test_points_given_a_covariate_move_by_its_true_effect(partition):
 
 
 def test_resamples_do_not_depend_on_batching_and_bands_hold_the_curves(study, partition):
-    whole = resample_partition(partition, study, 1, range(20))
-    parts = [resample_partition(partition, study, 1, batch) for batch in (range(17, 20), range(2))]
-    pd.testing.assert_frame_equal(pd.concat(parts[::-1]), whole[~whole["replicate"].between(2, 16)], check_exact=True)
-    assert not resample_partition(partition, study, 2, [0]).equals(whole.head(6))
-    summary, bands = summarise_stability(partition, whole)
+    groupings = [partition_grouping(partition, study, 1)]
+    whole = resample(groupings, range(20))
+    parts = pd.concat([resample(groupings, batch) for batch in (range(17, 20), range(2))][::-1], ignore_index=True)
+    expected = whole[~whole["replicate"].between(2, 16)].reset_index(drop=True)
+    pd.testing.assert_frame_equal(parts, expected, check_exact=True)
+    assert not resample([partition_grouping(partition, study, 2)], [0])["jaccard"].equals(whole["jaccard"].head(6))
+    summary, bands, _ = judge(groupings, [whole], 20)
     assert (summary["failed"] == 0).all()
     assert summary["agreement"].between(0.7, 1, inclusive="left").all()
     assert bands["score"].between(bands["low"], bands["high"]).mean() > 0.9

@@ -6,12 +6,9 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from moodcourse.config.cohorts import CohortConfig
 from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.harmonise import harmonise
 from moodcourse.data.scales import SCALES
-from moodcourse.simulation.cohorts import write_cohort
 
 ROOT = Path(__file__).resolve().parents[2]
 REFERENCE = ROOT / "tests/reference"
@@ -38,11 +35,6 @@ def dataset_of(visits, subjects=None, relapse=None, name="test", scale="hamd17")
     subjects = visits[["subject"]].drop_duplicates() if subjects is None else subjects
     relapse = None if relapse is None else keyed(relapse)
     return Dataset(Description(name, SCALES[scale]), keyed(visits), keyed(subjects), relapse)
-
-
-def cohort(name, folder, **options):
-    write_cohort(name, folder, **options)
-    return harmonise(name, CohortConfig(simulate=name).as_files(str(folder)))[0]
 
 
 def example_config(name, real_data):

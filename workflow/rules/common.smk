@@ -43,6 +43,7 @@ DATASET = "results/datasets/{dataset}"
 ANALYSIS = "results/analyses/{analysis}"
 DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "dataset.json")
 SURVEY_FILES = ("subjects.parquet", "survey.json")
+STABILITY_TABLES = ["stability", "stability_bands", "replication"]
 FIGURE_FORMATS = PROJECT.figures.suffixes
 # Snakemake follows changes to a conda environment by itself, but not to the packages that pip installed.
 USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
@@ -69,6 +70,19 @@ def analysis_of(wildcards):
 
 def keys(*names):
     return lambda wildcards: {name: getattr(analysis_of(wildcards), name) for name in names}
+
+
+def keys_and_seed(*names):
+    return lambda wildcards: keys(*names)(wildcards) | {"seed": PROJECT.seed}
+
+
+def stability_resamples(name):
+    """A method with several kinds of resampling has a count for each."""
+    return getattr(PROJECT.analyses[name].bootstrap, "stability", PROJECT.analyses[name].bootstrap)
+
+
+def stability_figures(name):
+    return ["stability"] if stability_resamples(name) else []
 
 
 def figure_size(wildcards):

@@ -3,11 +3,15 @@
 MIXTURES = PROJECT.analyses_using("growth_mixture")
 MIXTURE = folder_of("growth_mixture")
 FIT_FIGURES = ["selection", "mean_curves", "starts"]
+CHECK_FIGURES = ["continuum", "dropout"]
+CONTINUUM_TABLES = ["continuum", "continuum_pairs", "continuum_histogram"]
+DROPOUT_TABLES = ["dropout_shares", "dropout_nnt"]
 # The figures that the config can turn off, and the tables that each is drawn from.
 MIXTURE_DRAWINGS = {
     "latent_classes": ["latent_curves", "class_curves"],
     "roc": ["roc", "prediction_rules"],
     "by_arm": ["model_curves", "class_curves"],
+    "points": ["points", "point_curves", "class_curves"],
 }
 LIKELIHOOD_RATIOS_PER_JOB = 25
 
@@ -20,6 +24,8 @@ def growth_mixture_tables(name):
     analysis = MIXTURES[name]
     names = ["models", "model_curves", "starts", "classes", "flow", "estimates", "class_curves", "shares", "nnt"]
     names += ["baseline", "course", "withdrawals", "adverse_events", "variance_explained", "roc", "prediction_rules"]
+    names += CONTINUUM_TABLES + DROPOUT_TABLES + STABILITY_TABLES
+    names += ["points", "point_curves"] if analysis.principal_points else []
     names += ["latent_curves", "cross_classification", "latent_agreement"] if analysis.latent_classes else []
     names += ["likelihood_ratio"] if analysis.bootstrap.likelihood_ratio else []
     return tables_of(name, names)
@@ -28,7 +34,8 @@ def growth_mixture_tables(name):
 def growth_mixture_figures(name, formats=FIGURE_FORMATS):
     analysis = MIXTURES[name]
     optional = {"latent_classes": analysis.latent_classes, "roc": analysis.prediction_weeks, "by_arm": analysis.by_arm}
-    names = FIT_FIGURES + [drawing for drawing in MIXTURE_DRAWINGS if optional[drawing]]
+    optional["points"] = analysis.principal_points
+    names = FIT_FIGURES + CHECK_FIGURES + stability_figures(name) + [name for name in optional if optional[name]]
     return figures_of(name, names + [f"classes_{dataset}" for dataset in analysis.all_datasets], formats)
 
 
@@ -95,4 +102,6 @@ def class_characteristics(wildcards):
 for name in MIXTURES:
     TARGETS["models"] += [f"results/analyses/{name}/model.json"]
     TARGETS["tables"] += growth_mixture_tables(name) + [f"results/analyses/{name}/patients/assignments.csv"]
+    if MIXTURES[name].principal_points:
+        TARGETS["tables"] += [f"results/analyses/{name}/patients/point_assignments.csv"]
     TARGETS["figures"] += growth_mixture_figures(name)

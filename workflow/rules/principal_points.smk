@@ -139,39 +139,6 @@ rule partition_given:
         "../../scripts/partition_given.py"
 
 
-rule resample_partition:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        training=training_files,
-    output:
-        f"{PARTITION}/work/resamples/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
-    log:
-        "logs/resample_partition/{analysis}/{first}-{last}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("resample_partition", lambda wildcards: {"seed": PROJECT.seed}),
-    script:
-        "../../scripts/resample_partition.py"
-
-
-rule summarise_stability:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        batches=lambda wildcards: resample_batches(wildcards, "resamples", analysis_of(wildcards).bootstrap),
-    output:
-        summary=f"{PARTITION}/tables/stability.csv",
-        bands=f"{PARTITION}/tables/point_bands.csv",
-    log:
-        "logs/summarise_stability/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("summarise_stability", keys("bootstrap")),
-    script:
-        "../../scripts/summarise_stability.py"
-
-
 rule compare_relapse:
     input:
         points=f"{ANALYSIS}/tables/points.csv",
@@ -264,23 +231,6 @@ rule plot_relapse:
         settings=settings("plot_relapse", one_relapse_window),
     script:
         "../../scripts/plot_relapse.py"
-
-
-rule plot_stability:
-    input:
-        summary=f"{ANALYSIS}/tables/stability.csv",
-        bands=f"{ANALYSIS}/tables/point_bands.csv",
-        training=training_files,
-    output:
-        multiext(f"{PARTITION}/figures/stability", *FIGURE_FORMATS),
-    log:
-        "logs/plot_stability/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_stability", figure_size),
-    script:
-        "../../scripts/plot_stability.py"
 
 
 rule plot_points_given:

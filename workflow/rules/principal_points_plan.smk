@@ -15,7 +15,7 @@ def principal_points_tables(name):
     names += ["point_curves", "groups", "outside", "coefficient_shift", "flow"]
     names += ["relapse", "relapse_interaction", "survival_curves"]
     names += [f"observed_means_{dataset}" for dataset in analysis.all_datasets]
-    names += ["stability", "point_bands"] if analysis.bootstrap else []
+    names += STABILITY_TABLES
     names += ["points_given"] if analysis.given else []
     return tables_of(name, names)
 
@@ -25,7 +25,7 @@ def principal_points_figures(name, formats=FIGURE_FORMATS):
     names = [f"partition_k{k}" for k in analysis.k]
     names += [f"validation_{dataset}" for dataset in analysis.validate_on]
     names += [f"relapse_{window}" for window in analysis.windows(PROJECT.sources)]
-    names += ["stability"] if analysis.bootstrap else []
+    names += stability_figures(name)
     names += ["points_given"] if analysis.given else []
     return figures_of(name, names, formats)
 

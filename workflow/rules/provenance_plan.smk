@@ -9,8 +9,6 @@ RESULTS = list(dict.fromkeys(path for paths in TARGETS.values() for path in path
 PROVENANCE = "results/provenance.json"
 RESOLVED_CONFIG = "results/config.yaml"
 CAPTIONS = "results/work/captions"
-SECTIONS = expand(f"{ANALYSIS}/work/section.json", analysis=PROJECT.analyses)
-SECTIONS += expand(f"{DATASET}/work/section.json", dataset=PROJECT.datasets)
 TARGETS["provenance"] = [PROVENANCE, RESOLVED_CONFIG]
 
 if Path(RESOLVED_CONFIG).resolve() in [Path(path).resolve() for path in workflow.configfiles]:

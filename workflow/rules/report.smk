@@ -1,10 +1,12 @@
+SECTIONS = expand(f"{ANALYSIS}/work/section.json", analysis=PROJECT.analyses)
+SECTIONS += expand(f"{COMPARISON}/work/section.json", dataset=COMPARED)
+SECTIONS += expand(f"{DATASET}/work/section.json", dataset=PROJECT.datasets)
 TARGETS["report"] += ["results/report.html", "results/tables.docx", "results/tables.xlsx"]
 
 
 rule render_report:
     input:
-        expand(f"{ANALYSIS}/work/section.json", analysis=PROJECT.analyses),
-        expand(f"{DATASET}/work/section.json", dataset=PROJECT.datasets),
+        SECTIONS,
     output:
         page="results/report.html",
         word="results/tables.docx",

@@ -260,7 +260,7 @@ rule describe_subtypes:
     input:
         training=training_survey,
         tables=lambda wildcards: tables_of(wildcards.analysis, SUBTYPES_TABLES),
-        figures=lambda wildcards: figures_of(wildcards.analysis, SUBTYPES_FIGURES, [".png"]),
+        figures=lambda wildcards: subtypes_figures(wildcards.analysis, [".png"]),
     output:
         f"{SUBTYPE}/work/section.json",
     log:

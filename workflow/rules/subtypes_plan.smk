@@ -4,7 +4,12 @@ SUBTYPE = folder_of("subtypes")
 SUBTYPES_TABLES = ["sample", "outcomes", "flow", "predictors", "trees", "interactions", "lassos", "coefficients"]
 SUBTYPES_TABLES += ["selection", "correlations", "loadings", "clusters", "solutions", "portrait", "groups"]
 SUBTYPES_TABLES += ["screening", "auc", "symptoms", "screening_out_of_fold", "auc_out_of_fold"]
+SUBTYPES_TABLES += STABILITY_TABLES
 SUBTYPES_FIGURES = ["cluster_profiles", "relative_risks"]
+
+
+def subtypes_figures(name, formats=FIGURE_FORMATS):
+    return figures_of(name, SUBTYPES_FIGURES + stability_figures(name), formats)
 
 
 def training_survey(wildcards):
@@ -21,10 +26,6 @@ def outcome_lassos(wildcards):
     ]
 
 
-def keys_and_seed(*names):
-    return lambda wildcards: keys(*names)(wildcards) | {"seed": PROJECT.seed}
-
-
 def subtypes_plan(wildcards):
     return {"plan": analysis_of(wildcards).plan}
 
@@ -36,4 +37,4 @@ def term_rules(wildcards):
 for name in PROJECT.analyses_using("subtypes"):
     TARGETS["models"] += [f"results/analyses/{name}/model.json"]
     TARGETS["tables"] += tables_of(name, SUBTYPES_TABLES) + [f"results/analyses/{name}/patients/assignments.csv"]
-    TARGETS["figures"] += figures_of(name, SUBTYPES_FIGURES)
+    TARGETS["figures"] += subtypes_figures(name)

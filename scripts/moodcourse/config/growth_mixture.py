@@ -65,7 +65,7 @@ class GrowthMixtureConfig(AnalysisConfig):
     """The covariates that say whether a patient had an adverse event."""
     principal_points: int = Field(6, ge=0, le=12)
     """How many principal points of the chosen mixture to place. 0 turns them off."""
-    dropout_shifts: Several[float] | None = Field(None, max_length=20)
+    dropout_shifts: Several[Annotated[float, Field(ge=0)]] | None = Field(None, max_length=20)
     """Points by which patients who left are assumed to have scored worse, as a check on the class shares. Default:
     four steps to about a fifth of the scale."""
     bootstrap: MixtureResamples = MixtureResamples()

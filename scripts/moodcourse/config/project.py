@@ -74,6 +74,15 @@ class ProjectConfig(Section):
     def cohorts(self) -> dict[str, CohortConfig]:
         return {name: dataset for name, dataset in self.datasets.items() if isinstance(dataset, CohortConfig)}
 
+    @property
+    def compared(self) -> dict[str, dict[str, str]]:
+        """The data sets that several trajectory analyses are fitted to, each with those analyses' methods."""
+        methods: dict[str, dict[str, str]] = {}
+        for name, analysis in self.analyses.items():
+            if isinstance(analysis, PrincipalPointsConfig | GrowthMixtureConfig | PcaModelConfig):
+                methods.setdefault(analysis.dataset, {})[name] = analysis.method
+        return {dataset: named for dataset, named in methods.items() if len(named) > 1}
+
     def analyses_using(self, method: str) -> dict[str, AnyAnalysis]:
         return {name: analysis for name, analysis in self.analyses.items() if analysis.method == method}
 

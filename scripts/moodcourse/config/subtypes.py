@@ -118,7 +118,7 @@ class SubtypesConfig(AnalysisConfig):
     describe_by: Several[Text] = []
     """Columns by whose values the sample is described, such as country."""
     bootstrap: int = Field(200, ge=0, le=MAX_RESAMPLES)
-    """Resamples of PSUs for the lassos' selection frequencies. 0 turns them off."""
+    """Resamples of PSUs for the lassos' selection frequencies and the stability of the groups. 0 turns them off."""
 
     @property
     def plan(self) -> dict[str, object]:

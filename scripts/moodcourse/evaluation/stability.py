@@ -13,7 +13,17 @@ from moodcourse.progress import tracked
 
 _GROUP = ["grouping", "group", "label"]
 RESAMPLE_COLUMNS = [*_GROUP, "replicate", "agreement", "jaccard", "curve"]
-SUMMARY_COLUMNS = [*_GROUP, "n", "resamples", "failed", "agreement", "agreement_low", "agreement_high", "jaccard", "note"]
+SUMMARY_COLUMNS = [
+    *_GROUP,
+    "n",
+    "resamples",
+    "failed",
+    "agreement",
+    "agreement_low",
+    "agreement_high",
+    "jaccard",
+    "note",
+]
 REPLICATION_COLUMNS = [*_GROUP, "trial", "n", "agreement", "jaccard", "curve_distance", "note"]
 
 
@@ -54,7 +64,9 @@ def resample(groupings: Sequence[Grouping], replicates: Iterable[int]) -> pd.Dat
         for grouping in groupings:
             found = grouping.refit(grouping.draw(replicate), f"resample {replicate}")
             if isinstance(found, Found):
-                measures = zip(*overlap(grouping.original.groups, found.groups, len(grouping.labels)), found.curves, strict=True)
+                measures = zip(
+                    *overlap(grouping.original.groups, found.groups, len(grouping.labels)), found.curves, strict=True
+                )
                 rows += [[*row.values(), replicate, *each] for row, each in zip(grouping.rows(), measures, strict=True)]
     return pd.DataFrame(rows, columns=RESAMPLE_COLUMNS)
 
@@ -76,7 +88,9 @@ def judge(groupings: Sequence[Grouping], batches: Iterable[pd.DataFrame], resamp
             )
             curves = pd.DataFrame(list(own["curve"]), columns=range(len(curve)), dtype=float)
             low, high = curves.quantile([0.025, 0.975]).to_numpy()
-            bands.append(pd.DataFrame(row | {grouping.places.name: grouping.places, "score": curve, "low": low, "high": high}))
+            bands.append(
+                pd.DataFrame(row | {grouping.places.name: grouping.places, "score": curve, "low": low, "high": high})
+            )
     return Stability(
         pd.DataFrame(summary, columns=SUMMARY_COLUMNS),
         pd.concat(bands) if bands else pd.DataFrame(columns=[*_GROUP, "score", "low", "high"]),

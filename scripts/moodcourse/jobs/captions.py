@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 _KINDS = {".png": "Figures", ".csv": "Tables", ".json": "Model"}
+_OWNERS = {"datasets": "Data set", "analyses": "Analysis", "comparisons": "Methods compared on"}
 _STANDARD_CAPTIONS = {
     "report.html": "The findings of the whole run, with their tables and figures.",
     "provenance.json": "Checksums of the inputs and results, the seeds and the software versions.",
@@ -21,7 +22,7 @@ def place_in_report(result: str) -> dict[str, Any] | None:
         case [name] if name in _STANDARD_CAPTIONS:
             return {"category": "Whole run", "labels": {"file": name}}
         case [kind, name, "model.json"] | [kind, name, "tables" | "figures", _] if path.suffix in _KINDS:
-            category = f"{'Data set' if kind == 'datasets' else 'Analysis'} {name}"
+            category = f"{_OWNERS[kind]} {name}"
             return {"category": category, "subcategory": _KINDS[path.suffix], "labels": {"file": path.name}}
     return None
 

@@ -11,7 +11,7 @@ RETIRED = Path("retired")
 
 
 def find_leftovers(folders: Collection[Path], wanted: Iterable[str], complete: bool) -> list[Path]:
-    """What lies under results/analyses and results/datasets, and is not wanted.
+    """What lies under the folders of analyses, comparisons and data sets, and is not wanted.
 
     `folders` are those of the config's analyses and data sets. `complete` says that `wanted` has every file between
     jobs too, and not just the final ones.
@@ -20,7 +20,7 @@ def find_leftovers(folders: Collection[Path], wanted: Iterable[str], complete: b
     kept |= {parent for path in kept for parent in path.parents}
     return [
         path
-        for kind in ("analyses", "datasets")
+        for kind in ("analyses", "comparisons", "datasets")
         for folder in sorted((RESULTS / kind).glob("*"))
         for path in sorted(folder.rglob("*"))
         if (folder not in folders or _can_be_judged(path.relative_to(folder), complete)) and path.resolve() not in kept

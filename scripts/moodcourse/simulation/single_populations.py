@@ -29,7 +29,7 @@ def _normal(n: int, half: Flags, rng: Draw) -> Floats:
 
 def _skewed(n: int, half: Flags, rng: Draw) -> Floats:
     remaining = np.outer(rng.gamma(2, 6, n), _ONSET)
-    return ([30, 17, 10, 5] + remaining + _deviations(n, rng, _SD / 3)) @ _BETWEEN_NODES
+    return (np.array([30, 17, 10, 5]) + remaining + _deviations(n, rng, _SD / 3)) @ _BETWEEN_NODES
 
 
 def _heavy_tailed(n: int, half: Flags, rng: Draw) -> Floats:
@@ -37,7 +37,7 @@ def _heavy_tailed(n: int, half: Flags, rng: Draw) -> Floats:
 
 
 def _floor(n: int, half: Flags, rng: Draw) -> Floats:
-    return ([30, 17, 11, 6] + _deviations(n, rng, np.array([4, 8, 10, 12]))) @ _BETWEEN_NODES
+    return (np.array([30, 17, 11, 6]) + _deviations(n, rng, np.array([4, 8, 10, 12]))) @ _BETWEEN_NODES
 
 
 def _weibull(n: int, half: Flags, rng: Draw) -> Floats:
@@ -96,7 +96,9 @@ def simulate_population(population: str, dropout: str, n: int, rng: Draw) -> Dat
 
 def _dataset(scale: Scale, on_drug: Flags, trial: Flags, scores: Floats, seen: Flags) -> Dataset:
     ids = [f"SIM-{number:07d}" for number in range(len(scores))]
-    subjects = pd.DataFrame({"trial": np.where(trial, "B", "A"), "subject": ids, "arm": np.where(on_drug, "Drug", "Placebo")})
+    subjects = pd.DataFrame(
+        {"trial": np.where(trial, "B", "A"), "subject": ids, "arm": np.where(on_drug, "Drug", "Placebo")}
+    )
     order = np.argsort(trial, kind="stable")
     subjects, scores, seen = subjects.iloc[order].reset_index(drop=True), scores[order], seen[order]
     patient, visit = np.nonzero(seen)

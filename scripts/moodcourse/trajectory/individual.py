@@ -19,7 +19,9 @@ def class_posteriors(mixture: Mixture, courses: Courses) -> list[Posterior]:
         factor = found.factors[at % len(found.factors)].copy()
         evidence, roots = kernels.condition(design.patterns, mean.copy(), factor[None], found.residuals.copy())
         roots = factor @ np.linalg.inv(roots).transpose(0, 2, 1)
-        posteriors.append(Posterior(mean + np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern))
+        posteriors.append(
+            Posterior(mean + np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern)
+        )
     return posteriors
 
 

@@ -1,4 +1,4 @@
-"""Each method as a forecaster of one week's score: its chosen form is refitted, then shown new patients' first visits."""
+"""Each method as a forecaster: its chosen form is refitted, and then shown other patients' first visits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -60,8 +60,14 @@ def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
             raise Unidentified("the refit did not converge, or found no spread")
         points, answers = Points.place(model, model.posterior(seen), partition.k), []
         for _, known, _, week in questions:
-            posterior, at = model.posterior(known.between(basis.first_week, basis.last_week)), basis(np.array([week]))[0]
-            offsets = {GROUPS: points.probabilities(model, posterior) @ points.offsets, OWN_CURVE: posterior.means @ model.axes.T}
+            posterior, at = (
+                model.posterior(known.between(basis.first_week, basis.last_week)),
+                basis(np.array([week]))[0],
+            )
+            offsets = {
+                GROUPS: points.probabilities(model, posterior) @ points.offsets,
+                OWN_CURVE: posterior.means @ model.axes.T,
+            }
             answers.append({kind: (model.mean() + offset) @ at for kind, offset in offsets.items()})
         return answers
 
@@ -78,7 +84,12 @@ def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
             early = replace(sample.take(np.searchsorted(patients, asked)), courses=structure.usable(known))
             probabilities, at = refit.probabilities(early), structure.fixed(np.array([week]))[0]
             own = np.column_stack([each.means @ at for each in class_posteriors(refit.mixture, early.courses)])
-            answers.append({GROUPS: probabilities @ refit.mixture.parameters.means @ at, OWN_CURVE: (probabilities * own).sum(axis=1)})
+            answers.append(
+                {
+                    GROUPS: probabilities @ refit.mixture.parameters.means @ at,
+                    OWN_CURVE: (probabilities * own).sum(axis=1),
+                }
+            )
         return answers
 
     return Forecaster(patients, structure.period[1], fit)

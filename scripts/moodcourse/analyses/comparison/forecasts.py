@@ -32,7 +32,7 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
     shared = np.isin(np.arange(len(everyone)), reduce(np.intersect1d, (each.patients for each in forecasters.values())))
     truth, fold = everyone.scores_at([target])[:, 0], stream(seed, "forecast folds").permutation(len(everyone)) % FOLDS
     questions, rows = [], []
-    for week in (week for week in KNOWN_WEEKS if week < target):
+    for week in _known_weeks(everyone, target):
         if len((question := _question(everyone, shared & ~np.isnan(truth), week, target)).patients) >= FEWEST_PATIENTS:
             questions.append(question)
         else:
@@ -48,9 +48,19 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
     judged = [
         {"known_week": question.known_week, "target_week": target} | row
         for question, found in zip(questions, forecasts, strict=True)
-        for row in _errors({key: np.clip(values, scale.minimum, scale.maximum) for key, values in found.items()}, truth[question.patients])
+        for row in _errors(
+            {key: np.clip(values, scale.minimum, scale.maximum) for key, values in found.items()},
+            truth[question.patients],
+        )
     ]
     return pd.DataFrame(judged + rows, columns=COLUMNS).astype({"n": "Int64"})
+
+
+def _known_weeks(everyone: Sample, target: float) -> list[float]:
+    """In a study with no visit near weeks 2 and 4, its first two visits stand in."""
+    between = [week for week in everyone.schedule if 0 < week < target]
+    near = [week for week in KNOWN_WEEKS if week < target and not np.isnan(everyone.scores_at([week])).all()]
+    return near or between[:2] or [0.0]
 
 
 def _question(everyone: Sample, wanted: Flags, week: float, target: float) -> Question:
@@ -78,7 +88,9 @@ def _regression(everyone: Sample, question: Question, truth: Floats, fold: Any) 
     arms = [np.isin(np.arange(len(asked)), members) for members in asked.arms().values()]
     design, forecast = np.column_stack([np.ones(len(asked)), scores.fillna(0), *arms]), np.zeros(len(asked))
     for held_out in (fold == number for number in range(FOLDS)):
-        forecast[held_out] = design[held_out] @ np.linalg.lstsq(design[~held_out], truth[question.patients][~held_out])[0]
+        forecast[held_out] = (
+            design[held_out] @ np.linalg.lstsq(design[~held_out], truth[question.patients][~held_out])[0]
+        )
     return forecast
 
 
@@ -91,5 +103,9 @@ def _errors(forecasts: Mapping[tuple[str, str], Floats], truth: Floats) -> Itera
         row = {"analysis": key[0], "forecast": key[1], "n": len(square), "rmse": rmse, "note": ""}
         if key != REGRESSION:
             reach = Z_95 * (square - squares[REGRESSION]).std(ddof=1) / np.sqrt(len(square)) / max(rmse + plain, 1e-12)
-            row |= {"difference": rmse - plain, "difference_low": rmse - plain - reach, "difference_high": rmse - plain + reach}
+            row |= {
+                "difference": rmse - plain,
+                "difference_low": rmse - plain - reach,
+                "difference_high": rmse - plain + reach,
+            }
         yield row

@@ -18,6 +18,12 @@ def cross_classify(dataset: str, assignments: Mapping[str, pd.DataFrame]) -> pd.
         both = own[first].merge(own[second].rename(columns={"group": "other_group", "label": "other_label"}), on=KEY)
         if len(both):
             counts = pd.crosstab([both["group"], both["label"]], [both["other_group"], both["other_label"]])
-            cells = [(first, *row, second, *column, counts.at[row, column]) for row in counts.index for column in counts]
-            tables.append(pd.DataFrame(cells, columns=COLUMNS[:-1]).assign(adjusted_rand_index=adjusted_rand_index(counts.to_numpy())))
+            cells = [
+                (first, *row, second, *column, counts.at[row, column]) for row in counts.index for column in counts
+            ]
+            tables.append(
+                pd.DataFrame(cells, columns=COLUMNS[:-1]).assign(
+                    adjusted_rand_index=adjusted_rand_index(counts.to_numpy())
+                )
+            )
     return pd.concat(tables) if tables else pd.DataFrame(columns=COLUMNS)

@@ -57,7 +57,7 @@ def look_for_valleys(model: ClassModel, sample: Sample, seed: int) -> Continuum:
         pd.factorize(tested.subjects["trial"])[0],
         float(np.sqrt(12 * model.mixture.structure.design(tested.courses).residual_floor)),
     )
-    splits, reasons, histograms = [], [], {}
+    splits, reasons, histograms = [], [], dict[Pair, list[Any]]()
     for projector in _projectors(model, cohort, seed):
         results = {}
         if isinstance(projector, Unidentified):

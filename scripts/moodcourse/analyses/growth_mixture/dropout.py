@@ -34,12 +34,18 @@ def default_shifts(scale: Scale) -> list[float]:
 
 
 def dropout_sensitivity(
-    model: ClassModel, sample: Sample, shares: pd.DataFrame, contrasts: pd.DataFrame, shifts: Sequence[float], seed: int
+    model: ClassModel,
+    sample: Sample,
+    shares: pd.DataFrame,
+    contrasts: pd.DataFrame,
+    shifts: Sequence[float] | None,
+    seed: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of `Estimates.shares`, moved by what each shift does. The classes keep their curves."""
     if model.mixture.classes == 1:
         return pd.DataFrame(columns=SHARE_COLUMNS), pd.DataFrame(columns=NNT_COLUMNS)
-    shifts, arms, missed = sorted({0.0, *shifts}), sample.arms(), _missed_weeks(sample, model.last_visit)
+    shifts = sorted({0.0, *(default_shifts(model.scale) if shifts is None else shifts)})
+    arms, missed = sample.arms(), _missed_weeks(sample, model.last_visit)
     moves = _moves(model, sample, missed, shifts, stream(seed, "informative drop-out"))
     responds, share_rows, nnt_rows = np.array(model.kinds) != NONE, [], []
     for worse_in in [EVERY_ARM, ACTIVE_ARMS] if len(contrasts) else [EVERY_ARM]:
@@ -47,13 +53,18 @@ def dropout_sensitivity(
             about = {"worse_in": worse_in, "shift": shift}
             move = {arm: moves[arm][at] * (worse_in == EVERY_ARM or arm != sample.about.control) for arm in arms}
             for row in shares[shares["arm"].isin(arms)].to_dict("records"):
-                share, left = row["share"] + move[row["arm"]][row["group"] - 1], missed.visit_counts[arms[row["arm"]]] > 0
+                share, left = (
+                    row["share"] + move[row["arm"]][row["group"] - 1],
+                    missed.visit_counts[arms[row["arm"]]] > 0,
+                )
                 counts = {"n": len(left), "n_left": int(left.sum()), "note": "" if left.any() else "nobody left early"}
                 share_rows.append(row | about | counts | {"share": float(np.clip(share, 0, 1))})
             for row in contrasts.to_dict("records"):
                 members = responds if pd.isna(row["group"]) else np.arange(len(responds)) == row["group"] - 1
                 change = (move[row["arm"]] - move[row["control"]]) @ members
-                moved = {name: float(np.clip(row[name] + change, -1, 1)) for name in row if name.startswith("difference")}
+                moved = {
+                    name: float(np.clip(row[name] + change, -1, 1)) for name in row if name.startswith("difference")
+                }
                 note = "no interval: a share is on its boundary" if np.isnan(moved["difference_low"]) else ""
                 nnt_rows.append(row | about | moved | {"nnt": number_needed(moved["difference"]), "note": note})
     return (
@@ -89,7 +100,10 @@ def _moves(
     patient, weight = np.append(stayers, copies), np.append(np.ones(len(stayers)), np.full(len(copies), 1 / draws))
     of_stayers, found = class_likelihoods(mixture, sample.courses)[stayers], {arm: list[Floats]() for arm in arms}
     for shift in shifts:
-        rows = (np.append(*pair) for pair in ((seen.patient, later.patient), (seen.weeks, later.weeks), (seen.scores, drawn + shift)))
+        rows = (
+            np.append(*pair)
+            for pair in ((seen.patient, later.patient), (seen.weeks, later.weeks), (seen.scores, drawn + shift))
+        )
         likelihoods = np.vstack([of_stayers, class_likelihoods(mixture, Courses.from_rows(*rows))])
         for arm, members in arms.items():
             inside: Flags = np.isin(patient, members)
@@ -97,7 +111,9 @@ def _moves(
     return {arm: np.array(by_shift) - by_shift[0] for arm, by_shift in found.items()}
 
 
-def _draw_scores(mixture: Mixture, seen: Courses, later: Courses, probabilities: Floats, rng: np.random.Generator) -> Floats:
+def _draw_scores(
+    mixture: Mixture, seen: Courses, later: Courses, probabilities: Floats, rng: np.random.Generator
+) -> Floats:
     """A class, then a curve, then the scores at the later visits."""
     member: Integers = (rng.random((len(seen), 1)) > probabilities.cumsum(axis=1)[:, :-1]).sum(axis=1)
     coefficients = rng.standard_normal((len(seen), mixture.parameters.means.shape[1]))

@@ -8,6 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from moodcourse.analyses.growth_mixture.check_figures import points_figure
 from moodcourse.data.dataset import Dataset
 from moodcourse.reporting.formats import number, percent
 from moodcourse.reporting.style import (
@@ -144,4 +145,9 @@ def by_arm_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
     return figure
 
 
-DRAWINGS = {"latent_classes": latent_classes_figure, "roc": roc_figure, "by_arm": by_arm_figure}
+DRAWINGS = {
+    "latent_classes": latent_classes_figure,
+    "roc": roc_figure,
+    "by_arm": by_arm_figure,
+    "points": points_figure,
+}

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.check_report import continuum_finding, dropout_finding
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import (
     listing,
@@ -13,6 +14,7 @@ from moodcourse.reporting.formats import (
     percent,
     with_interval,
 )
+from moodcourse.reporting.stability import stability_cautions, stability_findings
 from moodcourse.reporting.tables import Tables
 
 LOW_ENTROPY = 0.6
@@ -40,6 +42,7 @@ def findings(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
             f"{how} {model.classes} classes for the {model.n_subjects:,} patients of {dataset}, with {model.basis} "
             f"curves and {COVARIANCES[model.covariance]}: {classes}."
         )
+    yield from continuum_finding(tables)
     if "likelihood_ratio" in tables:
         tests = [
             f"{row.null_classes} against {row.classes}, {p_statement(row.p_value)}"
@@ -53,6 +56,8 @@ def findings(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
             "percentage points"
             + (f", a number needed to treat of {with_interval(row, 'nnt', 1)}." if pd.notna(row.nnt_low) else ".")
         )
+    yield from dropout_finding(tables)
+    yield from stability_findings(tables)
     for row in tables["latent_agreement"].dropna(subset="kappa").itertuples() if "latent_agreement" in tables else ():
         yield (
             f"{row.latent_classes:.0f} latent classes agree on fast, slow or no response for "
@@ -85,7 +90,12 @@ def cautions(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     was_fixed, prediction_weeks = _was_fixed(settings), settings["prediction_weeks"]
     model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
     if model.classes > 1:
-        yield "BIC and the bootstrap test compare with normal classes. One skewed population also gives several."
+        yield (
+            "BIC and the bootstrap test compare with normal classes, and one skewed population also gives several. "
+            "Only the continuum test speaks to whether classes exist."
+        )
+    if pd.notna((continuum := tables["continuum"].iloc[0])["p_value"]) and continuum["note"]:
+        yield f"In the continuum test, {continuum['note']}."
     if model.note:
         yield f"The chosen model: {model.note}."
     if len(noted := tables["estimates"].query("part == 'mean' and note != ''")):
@@ -107,4 +117,5 @@ def cautions(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
         yield "There are no prediction rules: the classes do not differ in kind, or too few were seen in those weeks."
     elif unused := [f"{week:g}" for week in prediction_weeks if week not in set(rules["week_1"])]:
         yield f"No rule uses week {listing(unused)}: too few were seen then, or it is not before the last visit."
+    yield from stability_cautions(tables)
     yield from flow_notes(tables["flow"])

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.check_report import check_methods
 from moodcourse.analyses.growth_mixture.findings import COVARIANCES, chosen_model
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import scheduled_visits
@@ -12,6 +13,7 @@ from moodcourse.data.visit_times import common_schedule
 from moodcourse.reporting import guidelines
 from moodcourse.reporting.document import Exhibit
 from moodcourse.reporting.formats import counted, listing, mean_and_sd, number, weeks_listed
+from moodcourse.reporting.stability import stability_methods
 from moodcourse.reporting.tables import Tables
 
 Settings = Mapping[str, Any]
@@ -57,6 +59,8 @@ def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[st
         )
         if tables["latent_agreement"]["kappa"].notna().any():
             yield "Their agreement with the mixture was measured by Cohen's kappa."
+    yield from check_methods(tables)
+    yield from stability_methods(tables, "the chosen models")
     if (tables["models"]["arm"] != "all").any():
         yield "The chosen kind of model was refitted in each arm."
     if len(rules := tables["prediction_rules"]):

@@ -38,7 +38,9 @@ def mixture_points(model: ClassModel, sample: Sample, k: int) -> MixturePoints:
         model.probabilities(sample).T, class_posteriors(mixture, sample.courses), strict=True
     ):
         by_pattern = np.argsort(pattern, kind="stable")
-        probabilities += in_class[:, None] * cell_probabilities(points - centre, means - centre, roots, pattern, by_pattern, draws)
+        probabilities += in_class[:, None] * cell_probabilities(
+            points - centre, means - centre, roots, pattern, by_pattern, draws
+        )
     groups, mass = probabilities.argmax(axis=1), cells.sum(axis=0)
     table = pd.DataFrame(
         {"k": k, "group": range(1, k + 1), "label": labels, "share": mass, "n": np.bincount(groups, minlength=k)}
@@ -46,7 +48,9 @@ def mixture_points(model: ClassModel, sample: Sample, k: int) -> MixturePoints:
         | {"r2": r2}
     )
     assigned = sample.subjects[KEY].assign(
-        group=groups + 1, label=np.array(labels, dtype=object)[groups], probability=probabilities.max(axis=1)
+        group=groups + 1,
+        label=np.array(labels, dtype=object)[groups],
+        probability=probabilities.max(axis=1).clip(max=1),
     )
     assigned.insert(0, "dataset", sample.about.name)
     return MixturePoints(table, long_curves(points @ basis(basis.grid()).T, basis.grid(), k=k), assigned)

@@ -81,7 +81,9 @@ class Projector:
         if min(sizes[first], sizes[second]) < 1:
             return None
         centres = members @ curves / np.maximum(sizes, 1e-9)[:, None]
-        within = sum(((curves - centre).T * each) @ (curves - centre) for centre, each in zip(centres, members, strict=True))
+        within = sum(
+            ((curves - centre).T * each) @ (curves - centre) for centre, each in zip(centres, members, strict=True)
+        )
         direction = np.linalg.lstsq(within, centres[second] - centres[first])[0]
         if not (gap := (centres[second] - centres[first]) @ direction) > 0:
             return None
@@ -96,7 +98,10 @@ class Projector:
         arms = range(len(self.weights))
         return Line(
             [Positions(means[arm == each], variances[arm == each], self.weights[each]) for each in arms],
-            [Sketch(members[:, arm[teachers] == each].sum(axis=1), places, np.full(len(places), spread)) for each in arms],
+            [
+                Sketch(members[:, arm[teachers] == each].sum(axis=1), places, np.full(len(places), spread))
+                for each in arms
+            ],
         )
 
     def _trial_shifts(self, along: Floats, teachers: Flags) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.growth_mixture import exhibits
+from moodcourse.analyses.growth_mixture.check_report import continuum_exhibits, dropout_exhibits, points_exhibits
 from moodcourse.analyses.growth_mixture.findings import cautions, findings
 from moodcourse.analyses.growth_mixture.methods import checklist, methods
 from moodcourse.analyses.growth_mixture.plausibility import published_rows
@@ -12,6 +13,7 @@ from moodcourse.reporting import document
 from moodcourse.reporting.document import Figures
 from moodcourse.reporting.flow import flow_table
 from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.stability import stability_exhibits
 from moodcourse.reporting.tables import Tables
 
 _CLASSES = "Up to 120 patients of each class in grey, under its mean curve with a 95% band."
@@ -30,6 +32,10 @@ def describe_analysis(
     simulated = bool(tables["classes"]["simulated"].any())
     shown = [
         *_classes(datasets, labels, tables, figures),
+        *continuum_exhibits(tables, figures),
+        *stability_exhibits(tables, figures),
+        *points_exhibits(tables, figures),
+        *dropout_exhibits(tables, figures),
         *_prediction(datasets[0], tables, figures),
         *_members(labels, tables),
         *_checks(tables, figures),

@@ -102,22 +102,6 @@ def groups(sizes: pd.DataFrame) -> Exhibit:
     )
 
 
-def stability(summary: pd.DataFrame) -> Exhibit:
-    return table(
-        "Stability of the groups",
-        "Each resample of patients repeats the fit and the partition, and then classifies the original patients. "
-        "Staying is the mean share of a group's members who keep their group, with the range of 95% of resamples.",
-        ["Group", "Course", "Staying", "Jaccard index", "Resamples", "Failed", "Note"],
-        (
-            [row.group, row.label, with_interval(row, 'agreement'), number(row.jaccard),
-             row.resamples, row.failed, row.note]
-            for row in summary.itertuples()
-        ),
-        "tables/stability.csv",
-        text_columns=2,
-    )  # fmt: skip
-
-
 def outside(shares: pd.DataFrame) -> Exhibit:
     return table(
         "Patients outside the training distribution",

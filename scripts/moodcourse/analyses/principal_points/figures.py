@@ -10,7 +10,6 @@ from moodcourse.analyses.principal_points import panels
 from moodcourse.analyses.principal_points.windows import Window, at_risk, length, randomised
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.frames import read_frame
-from moodcourse.reporting.formats import percent
 from moodcourse.reporting.style import (
     empty_figure,
     grid_shape,
@@ -88,15 +87,6 @@ def relapse_figure(study: Study, window: Window, tests: pd.DataFrame, curves: pd
     panels.survival(middle, in_window(curves), in_window(tests), f"Weeks from {origin}, and patients at risk")
     panels.letter(bottom, "C", f"Patients in this window (n = {len(patients):,})")
     panels.plane(bottom, patients, study.at_k(study.points), study.components)
-    return figure
-
-
-def stability_figure(stability: pd.DataFrame, bands: pd.DataFrame, score_label: str) -> Figure:
-    figure, (area,) = _stack(bool(stability["simulated"].iloc[0]), _rows(len(stability), PROFILE_ROW + 0.2))
-    kept = ["" if pd.isna(share) else f"{percent(share)} stay" for share in stability["agreement"]]
-    drawn = panels.profiles(area, bands, kept, score_label)
-    for axes, (group, band) in zip(drawn, bands.groupby("group"), strict=True):
-        axes.fill_between(band["week"], band["low"], band["high"], color=group_colour(group), alpha=0.25, lw=0)
     return figure
 
 

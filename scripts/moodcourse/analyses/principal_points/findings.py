@@ -9,10 +9,10 @@ from moodcourse.analyses.principal_points.exhibits import window_title
 from moodcourse.data.scales import Scale
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import listing, number, p_statement, percent, with_interval
+from moodcourse.reporting.stability import stability_cautions, stability_findings
 from moodcourse.reporting.tables import Tables
 
 # Below this mean Jaccard index, a group is commonly taken not to hold.
-UNSTABLE_JACCARD = 0.6
 
 
 def findings(tables: Tables, datasets: list[str], k: int) -> list[str]:
@@ -22,12 +22,7 @@ def findings(tables: Tables, datasets: list[str], k: int) -> list[str]:
         f"A {model['basis']} mixed model was fitted to {model['n_subjects']:,} patients of {datasets[0]}. "
         f"With k = {k}, the principal points explain {percent(r2)} of the variance between their curves."
     ]
-    if "stability" in tables and (summary := tables["stability"].dropna(subset="agreement")).size:
-        low, high = map(percent, summary["agreement"].agg(["min", "max"]))
-        sentences.append(
-            f"Over {summary['resamples'].iloc[0]:,} resamples, {low if low == high else f'between {low} and {high}'} "
-            "of a group's members kept their group on average."
-        )
+    sentences += stability_findings(tables)
     for row in tables["outside"].iloc[1:].itertuples():
         sentences.append(
             f"Applied to {row.dataset}, the frozen model classified {row.n:,} patients, of whom "
@@ -65,11 +60,7 @@ def cautions(settings: Mapping[str, Any], scale: Scale, tables: Tables, k: int) 
     sentences += flow_notes(flow)
     for name, empty in groups[(groups["arm"] == "") & (groups["n"] == 0)].groupby("dataset", sort=False):
         sentences.append(f"No patient of {name} was assigned to group {listing(list(empty['group']))}.")
-    if "stability" in tables and (weak := tables["stability"].query(f"jaccard < {UNSTABLE_JACCARD}")).size:
-        sentences.append(
-            f"The Jaccard index over resamples is below {UNSTABLE_JACCARD} for group {listing(list(weak['group']))}: "
-            "another sample might well be cut differently there."
-        )
+    sentences += stability_cautions(tables)
     with_records = set(flow["source"][flow["unit"] == "randomised"])
     if without := [name for name in datasets if name not in with_records]:
         sentences.append(f"There are no relapse data for {listing(without)}, so relapse is left out there.")

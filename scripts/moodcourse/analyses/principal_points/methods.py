@@ -6,6 +6,7 @@ from typing import Any
 from moodcourse.analyses.principal_points.exhibits import window_title
 from moodcourse.data.dataset import Description
 from moodcourse.reporting.formats import counted, listing
+from moodcourse.reporting.stability import stability_methods
 from moodcourse.reporting.tables import Tables
 
 
@@ -34,8 +35,7 @@ def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: 
         )
     if settings["given"]:
         yield f"We also partitioned the curves given {listing(list(settings['given']))}, each as a shift of the mean."
-    if settings["bootstrap"]:
-        yield f"Stability was assessed by repeating the fit and partition in {settings['bootstrap']:,} resamples."
+    yield from stability_methods(tables, "the model and its points")
     if settings["validate_on"]:
         yield f"The frozen model was applied to {listing(settings['validate_on'])}."
     if len(tests := tables["relapse_interaction"].query("k == @k")):

@@ -105,8 +105,6 @@ def _with_holm(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The family is the groups of one k in one window that could be tested."""
     tested = [row for row in rows if pd.notna(row["logrank_p"])]
     if tested:
-        for row, adjusted in zip(
-            tested, holm([row["logrank_p"] for row in tested]), strict=True
-        ):
+        for row, adjusted in zip(tested, holm([row["logrank_p"] for row in tested]), strict=True):
             row["logrank_p_holm"] = adjusted
     return rows

@@ -57,7 +57,9 @@ def find_mixture_points(shares: Floats, means: Floats, factors: Floats, k: int) 
 
     def lines(log2_count: int, shift: int) -> list[tuple[Floats, Floats]]:
         own = (_lines(each, log2_count, shift) for each in spreads)
-        return [(at + origins @ turn.T, turn @ along) for at, turn, (origins, along) in zip(centres, axes, own, strict=True)]
+        return [
+            (at + origins @ turn.T, turn @ along) for at, turn, (origins, along) in zip(centres, axes, own, strict=True)
+        ]
 
     rng = stream(0, "principal points of a mixture", k)
     member = rng.choice(len(shares), (STARTS, k), p=shares)
@@ -67,7 +69,9 @@ def find_mixture_points(shares: Floats, means: Floats, factors: Floats, k: int) 
         moments = _pooled(list(shares), lines(log2_lines, 0))
         polished = [_polish(points, moments) for points in candidates]
         candidates = _best_distinct([points for points, _ in polished], [r2 for _, r2 in polished], kept)
-    judged, cells, _ = zip(*(kernels.cell_moments(candidates[0], *each) for each in lines(JUDGING_LINES, 1)), strict=True)
+    judged, cells, _ = zip(
+        *(kernels.cell_moments(candidates[0], *each) for each in lines(JUDGING_LINES, 1)), strict=True
+    )
     return PrincipalPoints(centre + total * candidates[0], shares[:, None] * cells, max(float(shares @ judged), 0.0))
 
 

@@ -12,6 +12,7 @@ from moodcourse.reporting import document
 from moodcourse.reporting.document import Figures
 from moodcourse.reporting.flow import flow_table
 from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.stability import stability_exhibits
 from moodcourse.reporting.tables import Tables
 
 _PROFILES = (
@@ -60,10 +61,7 @@ def _partition(k: int, tables: Tables, figures: Figures) -> Iterator[document.Ex
     caption = f"{_PROFILES} (The paper's Figures 1 and 2.)"
     yield document.figure(f"The chosen partition, k = {k}", caption, figures[f"partition_k{k}"])
     yield exhibits.groups(tables["groups"])
-    if "stability" in tables:
-        yield exhibits.stability(tables["stability"])
-        caption = "Bands hold 95% of the resampled curves at each week, after matching the groups."
-        yield document.figure("The points over resamples of patients", caption, figures["stability"])
+    yield from stability_exhibits(tables, figures)
 
 
 def _validation(names: list[str], tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:

@@ -8,6 +8,7 @@ from moodcourse.reporting import guidelines
 from moodcourse.reporting.document import Exhibit
 from moodcourse.reporting.flow import count_used
 from moodcourse.reporting.formats import counted, listing
+from moodcourse.reporting.stability import stability_methods
 from moodcourse.reporting.tables import Tables
 
 Settings = Mapping[str, Any]
@@ -41,6 +42,7 @@ def methods(settings: Settings, about: SurveyDescription, tables: Tables) -> Ite
     yield _design(about)
     if settings["bootstrap"]:
         yield f"Selection frequencies came from {settings['bootstrap']:,} Rao-Wu resamples."
+    yield from stability_methods(tables, "the lassos, at their penalties, and the clusters")
     if settings["validate_on"]:
         yield f"The frozen model was applied to {listing(settings['validate_on'])}."
 

@@ -12,6 +12,7 @@ from moodcourse.reporting import document
 from moodcourse.reporting.document import Figures
 from moodcourse.reporting.flow import flow_table
 from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.stability import stability_cautions, stability_exhibits, stability_findings
 from moodcourse.reporting.tables import Tables
 
 
@@ -31,8 +32,8 @@ def describe_analysis(
         f"Subtypes: {name}",
         f"analyses/{name}",
         simulated,
-        findings(tables, surveys),
-        cautions(tables, surveys),
+        [*findings(tables, surveys), *stability_findings(tables)],
+        [*cautions(tables, surveys), *stability_cautions(tables)],
         shown,
         [*methods(settings, about, tables), closing_sentence(settings, simulated)],
         [checklist(settings, about, tables)],
@@ -72,6 +73,7 @@ def _groups(surveys: list[str], tables: Tables, figures: Figures) -> Iterator[do
     )
     yield document.figure("Clusters of predicted risk", caption, figures["cluster_profiles"])
     yield exhibits.solutions(tables["solutions"])
+    yield from stability_exhibits(tables, figures)
 
 
 def _models(tables: Tables) -> Iterator[document.Exhibit]:

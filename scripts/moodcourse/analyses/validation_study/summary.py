@@ -22,7 +22,9 @@ POWER_SOUGHT = 0.85
 
 def rates_table(verdicts: pd.DataFrame) -> pd.DataFrame:
     """`met` says whether a rate is within three standard errors of its target, as they would be at the target."""
-    rates = verdicts.groupby(["scenario", "verdict"], sort=False)["value"].agg(datasets="count", rate="mean", standard_error="sem")
+    rates = verdicts.groupby(["scenario", "verdict"], sort=False)["value"].agg(
+        datasets="count", rate="mean", standard_error="sem"
+    )
     rates = rates.reset_index()
     power = rates["scenario"].str.startswith("three classes")
     valley, by_bic = rates["verdict"] == "valley", rates["verdict"] == "classes by BIC"
@@ -47,7 +49,11 @@ def page(rates: pd.DataFrame) -> str:
 
     def others(target: float) -> Iterable[list[str]]:
         for _, row in rates[(rates["target"] == target) & (rates["verdict"] != "valley")].iterrows():
-            yield [(_TESTS | _INTERVALS).get(row["verdict"], row["verdict"].capitalize()), str(row["datasets"]), cell(row)]
+            yield [
+                (_TESTS | _INTERVALS).get(row["verdict"], row["verdict"].capitalize()),
+                str(row["datasets"]),
+                cell(row),
+            ]
 
     verdicts = ["BIC picks over one class", "Continuum test rejects"]
     nulls = ([POPULATIONS[kind], DROPOUT[left], *both(f"{kind} {left}")] for kind, left in SINGLE_POPULATIONS)
@@ -56,7 +62,11 @@ def page(rates: pd.DataFrame) -> str:
             f"All data are simulated, {rates['datasets'].max()} data sets for each scenario. Figures are percentages, "
             "with Monte Carlo standard errors in brackets.",
             _table("Single populations", ["Population", "Drop-out", *verdicts], nulls),
-            _table("Three true classes", ["Patients", *verdicts], ([f"{n:,}", *both(f"three classes {n}")] for n in POWER_AT)),
+            _table(
+                "Three true classes",
+                ["Patients", *verdicts],
+                ([f"{n:,}", *both(f"three classes {n}")] for n in POWER_AT),
+            ),
             _table("Other tests at the 5% level", ["Test", "Data sets", "Rejects"], others(0.05)),
             _table("95% intervals", ["Estimate", "Data sets", "Covers"], others(0.95)) + "\n",
         ]
