@@ -35,8 +35,8 @@ _FIGURES = {
     ),
     "residuals": (
         "Errors by visit, and forecasts",
-        "Left: the 5th, 25th, 50th, 75th and 95th percentiles of held-out errors; grey lines mark where the 5th, "
-        "50th and 95th belong. Right: the error in forecasting the last score, as visits accrue.",
+        "Held-out errors: the 5th, 25th, 50th, 75th and 95th percentiles; grey lines mark where the 5th, "
+        "50th and 95th belong. Forecast: the error in forecasting the last score, as visits accrue.",
     ),
     "comparison": (
         "Held-out error of each model",
