@@ -16,7 +16,7 @@ from support.data import ROOT
 
 EVERY_RULE = yaml.safe_load((ROOT / "tests/workflow/every_rule.yaml").read_text())
 # With that config, these targets reach every rule.
-EVERY_TARGET = ["all"]
+EVERY_TARGET = ["all", "validation"]
 RULES = {
     name: body
     for file in sorted((ROOT / "workflow/rules").glob("*.smk"))

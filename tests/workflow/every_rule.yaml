@@ -57,3 +57,4 @@ analyses:
     bootstrap: 3
 
 figures: {dpi: 72}
+validation_study: {datasets: 1}

@@ -59,7 +59,7 @@ def run(command, folder, *arguments):
 def test_the_demonstration_and_a_users_config_run_in_an_empty_folder(installation, request, folder):
     command = request.getfixturevalue(installation)
     assert {"fit_mixture", "grow_trees", "render_report"} < rules_in(run(command, folder, "--dry-run"))
-    run(command, folder, "results/datasets/study_a/tables/flow.csv")
+    run(command, folder, "results/datasets/study_a/tables/flow.csv", "--cores", "1")
 
     config = {"datasets": {"mine": layouts.csv(layouts.simulated_trial(), folder)}}
     (folder / "my config.yaml").write_text(yaml.safe_dump(config))

@@ -39,7 +39,7 @@ def before_jobs():
     # Where PYTHONDONTWRITEBYTECODE is set, each job would compile the library again.
     compileall.compile_dir(PACKAGE, quiet=2)
     # The record would vouch for results that are about to change. It is written again when all of them are up to date.
-    if any(job.is_script for job in workflow.dag.needrun_jobs() if job.rule.module_globals is globals()):
+    if {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}.intersection(RESULTS):
         for path in TARGETS["provenance"]:
             if written_by_us(path):
                 Path(path).unlink(missing_ok=True)

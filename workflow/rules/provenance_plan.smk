@@ -34,6 +34,6 @@ def marked_for_report(paths):
     def marked(path):
         if not (place := place_in_report(path)):
             return path
-        return report(path, caption=LocalSourceFile(caption_file(CAPTIONS, path).resolve()), **place)
+        return report(path, caption=LocalSourceFile(str(caption_file(CAPTIONS, path).resolve())), **place)
 
     return lambda wildcards: [*map(marked, paths), CAPTIONS]

@@ -23,4 +23,4 @@ def run(options: Namespace) -> None:
         options.output.write_text(text, "utf-8")
     first = f"Replace each {BLANK} in it" if BLANK in text else "Read it through"
     print(f"Wrote {options.output}. {first}, then check the data with:")
-    print(f"  moodcourse run --configfile {shlex.quote(str(options.output))}")
+    print(f"  moodcourse run --cores 1 --configfile {shlex.quote(str(options.output))}")
