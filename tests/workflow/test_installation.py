@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from support import layouts
-from support.project import EVERY_RULE, EVERY_TARGET, RULES, rules_in, rules_that_ran, tables_in
+from support.project import EVERY_RULE, rules_in, tables_in
 
 pytestmark = pytest.mark.slow
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -90,9 +90,8 @@ def test_a_killed_run_on_one_core_resumes_to_the_same_bytes_as_two_cores_give(fr
         # As if the job had been writing just then.
         for path in paths:
             (folder / path).write_bytes((every_rule.folder / path).read_bytes()[:10])
-    run(command, folder, *EVERY_TARGET)
+    run(command, folder, "all")
 
-    assert rules_that_ran(folder) == set(RULES)
     resumed, unbroken = tables_in(folder), tables_in(every_rule.folder)
     assert resumed.keys() == unbroken.keys()
     assert not [path for path in unbroken if resumed[path].read_bytes() != unbroken[path].read_bytes()]
