@@ -1,6 +1,8 @@
 """Choose the command, and turn a refusal into a message."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +14,10 @@ COMMANDS = {"init": init, "run": run, "predict": predict}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # A command is mostly imports. Searching them for garbage, as they load and at exit, would add a third.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(prog="moodcourse", description="Courses of depression, from patient-level data.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, module in COMMANDS.items():
