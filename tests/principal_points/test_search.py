@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
+from moodcourse.analyses.principal_points.kernels import cell_probabilities
 from moodcourse.analyses.principal_points.search import best_mirror_image, find_principal_points
 
 
@@ -59,3 +60,15 @@ def test_the_mirror_image_nearest_the_patients_is_taken():
     patients = np.repeat(points, 20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (60, 2))
     for signs in ([1, 1], [-1, 1], [1, -1], [-1, -1]):
         np.testing.assert_array_equal(best_mirror_image(points * signs, patients), points)
+
+
+@pytest.mark.parametrize("dimensions", [1, 4])
+def test_skipping_short_draws_gives_the_shares_of_trying_every_draw(dimensions):
+    rng = np.random.default_rng(dimensions)
+    points, means = rng.normal(size=(6, dimensions)), rng.normal(size=(40, dimensions))
+    roots = rng.normal(size=(3, dimensions, dimensions)) * np.array([0, 0.2, 2])[:, None, None]
+    pattern, draws = rng.integers(3, size=40), rng.normal(size=(dimensions, 500))
+    drawn = means[:, :, None] + roots[pattern] @ draws
+    nearest = ((drawn[:, None] - points[None, :, :, None]) ** 2).sum(axis=2).argmin(axis=1)
+    found = cell_probabilities(points, means, roots, pattern, np.argsort(pattern), draws)
+    assert found == pytest.approx(np.eye(6)[nearest].mean(axis=1))

@@ -93,6 +93,23 @@ def lloyd(points: Floats, origins: Floats, direction: Floats, iterations: int) -
 
 
 @kernel
+def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: Integers) -> None:
+    """Give the cell the draws at which it is higher than the best so far."""
+    level, label = np.float32(base), np.int32(cell)
+    for draw in range(len(heights)):
+        height, previous = heights[draw] + level, best[draw]
+        best[draw] = height if height > previous else previous
+        nearest[draw] = label if height > previous else nearest[draw]
+
+
+@kernel
+def _count(nearest: Integers, cell: int) -> int:
+    hits, label = np.int32(0), np.int32(cell)
+    for draw in range(len(nearest)):
+        hits = np.int32(hits + (nearest[draw] == label))
+    return int(hits)
+
+
 def cell_probabilities(
     points: Floats, means: Floats, roots: Floats, pattern: Integers, order: Integers, draws: Floats
 ) -> Floats:
@@ -100,11 +117,21 @@ def cell_probabilities(
 
     `draws` has one column per draw. `order` lists the patients by pattern, so that each root is applied once.
     """
+    radii = np.sqrt(np.einsum("ij,ij->j", draws, draws))
+    outwards = np.argsort(radii)
+    return _shares(points, means, roots, pattern, order, draws.take(outwards, axis=1), radii[outwards])
+
+
+@kernel
+def _shares(
+    points: Floats, means: Floats, roots: Floats, pattern: Integers, order: Integers, draws: Floats, radii: Floats
+) -> Floats:
+    """The draws run from the shortest to the longest, and `radii` holds their lengths."""
     k, dimensions = points.shape
     count = draws.shape[1]
-    shares = np.zeros((len(means), k))
+    shares, weights, levels = np.zeros((len(means), k)), np.zeros((k, dimensions)), np.zeros(k)
     heights, best = np.zeros((k, count), dtype=np.float32), np.zeros(count, dtype=np.float32)
-    nearest, current = np.zeros(count, dtype=np.int32), -1
+    nearest, reaching, current = np.zeros(count, dtype=np.int32), np.zeros(k, dtype=np.int64), -1
     for patient in order:
         if pattern[patient] != current:
             current = pattern[patient]
@@ -114,21 +141,31 @@ def cell_probabilities(
                     weight = 0.0
                     for a in range(dimensions):
                         weight += points[j, a] * roots[current, a, b]
+                    weights[j, b] = weight
                     for draw in range(count):
                         heights[j, draw] += weight * draws[b, draw]
-        best.fill(-np.inf)
+        own = 0
         for j in range(k):
-            level = 0.0
+            levels[j] = 0.0
             for a in range(dimensions):
-                level += points[j, a] * (means[patient, a] - points[j, a] / 2)
-            base, label = np.float32(level), np.int32(j)
-            for draw in range(count):
-                height, previous = heights[j, draw] + base, best[draw]
-                best[draw] = height if height > previous else previous
-                nearest[draw] = label if height > previous else nearest[draw]
+                levels[j] += points[j, a] * (means[patient, a] - points[j, a] / 2)
+            own = j if levels[j] > levels[own] else own
+        # A draw shorter than the way from the mean to the border with a cell cannot fall in it, and most are that short.
+        first = count
         for j in range(k):
-            hits, label = np.int32(0), np.int32(j)
-            for draw in range(count):
-                hits = np.int32(hits + (nearest[draw] == label))
-            shares[patient, j] = hits / count
+            steepness = 0.0
+            for b in range(dimensions):
+                steepness += (weights[j, b] - weights[own, b]) ** 2
+            way = (levels[own] - levels[j]) / math.sqrt(steepness) if steepness else np.inf
+            reaching[j] = np.searchsorted(radii, way)
+            first = min(first, reaching[j])
+        best[first:].fill(-np.inf)
+        _contest(heights[own, first:], levels[own], own, best[first:], nearest[first:])
+        for j in range(k):
+            _contest(heights[j, reaching[j] :], levels[j], j, best[reaching[j] :], nearest[reaching[j] :])
+        left = count
+        for j in range(k):
+            hits = _count(nearest[reaching[j] :], j)
+            shares[patient, j], left = hits / count, left - hits
+        shares[patient, own] = left / count
     return shares
