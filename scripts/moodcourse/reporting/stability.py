@@ -30,7 +30,7 @@ def stability_cautions(tables: Tables) -> Iterator[str]:
     for grouping, groups in tables["stability"].groupby("grouping", sort=False):
         if len(weak := groups[groups["jaccard"] < UNSTABLE_JACCARD]):
             yield (
-                f"The Jaccard index over resamples is below {UNSTABLE_JACCARD} for group {listing(weak['group'])} "
+                f"The Jaccard index over resamples is below {UNSTABLE_JACCARD} for group{'s' * (len(weak) > 1)} {listing(weak['group'])} "
                 f"of the {grouping}: another sample might well be divided differently there."
             )
         if failed := groups["failed"].iloc[0]:

@@ -10,6 +10,8 @@ from moodcourse.reporting.formats import listing, number, p_statement, p_value, 
 from moodcourse.reporting.tables import Tables
 
 LEVEL = 0.05
+# In the validation study, clear classes are missed about as often as not below this size.
+PATIENTS_FOR_POWER = 700
 
 
 def continuum_finding(tables: Tables) -> Iterator[str]:
@@ -36,6 +38,19 @@ def continuum_finding(tables: Tables) -> Iterator[str]:
         )
 
 
+def continuum_cautions(tables: Tables) -> Iterator[str]:
+    test = tables["continuum"].iloc[0]
+    if test["classes"] > 1:
+        yield (
+            "BIC and the bootstrap test compare with normal classes, and one skewed population also gives several. "
+            "Only the continuum test speaks to whether classes exist."
+        )
+    if test["p_value"] > LEVEL and test["n"] < PATIENTS_FOR_POWER:
+        yield f"With {test['n']} patients the continuum test has little power: finding no valley says little."
+    if pd.notna(test["p_value"]) and test["note"]:
+        yield f"In the continuum test, {test['note']}."
+
+
 def dropout_finding(tables: Tables) -> Iterator[str]:
     responders = tables["dropout_nnt"][tables["dropout_nnt"]["group"].isna()]
     for arm, rows in responders[responders["worse_in"] == "active arms"].groupby("arm", sort=False):
@@ -45,7 +60,7 @@ def dropout_finding(tables: Tables) -> Iterator[str]:
                 f"If those who left arm {arm} had scored {worst.shift:g} points worse than expected, and those who "
                 f"left arm {worst.control} had not, the difference in responders would be "
                 f"{with_interval(worst, 'difference', 0, 100)} percentage points, "
-                f"not {number(100 * usual.difference, 0)}."
+                f"against {number(100 * usual.difference, 0)} in the main analysis."
             )
 
 

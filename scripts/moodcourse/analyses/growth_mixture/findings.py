@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.check_report import continuum_finding, dropout_finding
+from moodcourse.analyses.growth_mixture.check_report import continuum_cautions, continuum_finding, dropout_finding
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import (
     listing,
@@ -89,13 +89,7 @@ def _best_rules(rules: pd.DataFrame, dataset: str) -> Iterator[str]:
 def cautions(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     was_fixed, prediction_weeks = _was_fixed(settings), settings["prediction_weeks"]
     model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
-    if model.classes > 1:
-        yield (
-            "BIC and the bootstrap test compare with normal classes, and one skewed population also gives several. "
-            "Only the continuum test speaks to whether classes exist."
-        )
-    if pd.notna((continuum := tables["continuum"].iloc[0])["p_value"]) and continuum["note"]:
-        yield f"In the continuum test, {continuum['note']}."
+    yield from continuum_cautions(tables)
     if model.note:
         yield f"The chosen model: {model.note}."
     if len(noted := tables["estimates"].query("part == 'mean' and note != ''")):
