@@ -14,6 +14,7 @@ from support.data import ROOT
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md", ROOT / "results/README.md"]
 # The environment is the one under test. The demonstration and these tests are planned, and not run a second time.
 PRELUDE = """set -e
+moodcourse() { python -m moodcourse "$@"; }
 make() {
     case $1 in run) only=--dry-run ;; test) only="--collect-only tests/test_reporting.py" ;; esac
     command make --old-file .venv/.installed "$@" ARGS="$only"
