@@ -23,7 +23,9 @@ class ReadOnlyArrays:
 
 def offsets(lengths: Integers) -> Integers:
     """Where each of a series of runs starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+    starts = np.zeros(len(lengths) + 1, dtype=np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def runs(starts: Integers, lengths: Integers) -> Integers:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 from scipy.interpolate import BSpline
-from scipy.linalg import solve_triangular
 
 from moodcourse.arrays import Floats
 from moodcourse.data.courses import SAME_TIME, Courses
@@ -19,6 +18,8 @@ DEGREES = {"linear": 1, "quadratic": 2, "cubic": 3}
 PERIOD_SHARE = 0.1
 
 BasisSpec = str | Mapping[str, Any]
+
+_gauss_rule = cache(leggauss)
 
 
 class Unidentified(Exception):
@@ -117,7 +118,7 @@ class Basis:
     @cached_property
     def _quadrature(self) -> tuple[Floats, Floats]:
         """Times and weights that average a product of two basis functions exactly over the period."""
-        nodes, weights = leggauss(self.degree + 1)
+        nodes, weights = _gauss_rule(self.degree + 1)
         edges = np.array([self.first_week, *self.knots, self.period_end])
         widths = np.diff(edges)[:, None]
         times = edges[:-1, None] + widths * (nodes + 1) / 2
@@ -127,4 +128,4 @@ class Basis:
     def _orthonormaliser(self) -> Floats:
         weeks, weights = self._quadrature
         triangle = np.linalg.qr(self._splines(weeks) * np.sqrt(weights)[:, None], mode="r")
-        return solve_triangular(triangle * np.sign(np.diag(triangle))[:, None], np.eye(self.size))
+        return np.linalg.inv(triangle * np.sign(np.diag(triangle))[:, None])

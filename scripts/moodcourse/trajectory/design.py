@@ -132,8 +132,7 @@ def _compress(deviations: Floats, start: Integers, patients: Integers, visits: I
 
 
 def _score_step(scores: Floats) -> float:
-    distinct = np.unique(scores)
     # A few prorated or averaged totals do not make a whole-number scale finer.
-    if len(distinct) == 1 or np.mean(scores == np.round(scores)) > 0.9:
+    if np.mean(scores == np.round(scores)) > 0.9 or len(distinct := np.unique(scores)) == 1:
         return 1.0
     return float(max(np.diff(distinct).min(), 1e-4 * scores.std()))
