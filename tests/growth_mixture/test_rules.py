@@ -34,7 +34,7 @@ def test_no_cutoff_or_pair_beats_the_ones_found(seed):
 def test_25_to_20_is_an_improvement_of_20_percent():
     marker = Marker("improvement", 2)
     rule = Rule("fast", (marker,), (20.0,))
-    assert rule.holds({marker: percent_improvement(np.array([25.0, 25]), np.array([20.0, 21]))}).tolist() == [
+    assert rule.holds({marker: percent_improvement(np.array([25.0, 25]), np.array([20.0, 21]), 0)}).tolist() == [
         True,
         False,
     ]
@@ -54,3 +54,7 @@ def test_the_papers_sensitivity_and_specificity_give_its_predictive_values():
     met = np.concatenate([np.arange(156) < 0.93 * 156, np.arange(1201) < 0.13 * 1201])
     found = rule_accuracy(met, fast)
     assert (round(found["ppv"], 2), round(found["npv"], 2)) == (0.48, 0.99)
+
+
+def test_improvement_counts_from_the_least_score_of_the_scale():
+    assert percent_improvement(np.array([5.0, 1]), np.array([3.0, 1]), 1) == pytest.approx([50, np.nan], nan_ok=True)

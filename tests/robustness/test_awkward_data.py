@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from moodcourse.analyses.growth_mixture import check_figures, check_report
+from moodcourse.analyses.growth_mixture import check_figures, continuum_report, dropout_report, figures, points_report
 from moodcourse.analyses.growth_mixture.continuum import look_for_valleys
 from moodcourse.analyses.growth_mixture.dropout import dropout_sensitivity
 from moodcourse.analyses.growth_mixture.estimates import Estimates
@@ -25,11 +25,17 @@ DAYS_LATE = np.random.default_rng(1).integers(-3, 4, len(VISITS)) * (VISITS["wee
 CASES = {
     "no arms": replace(TIDY, subjects=SUBJECTS.drop(columns="arm")),
     "no control": replace(TIDY, description=replace(TIDY.description, control=None)),
-    "a tiny arm and blanks": replace(TIDY, subjects=SUBJECTS.assign(arm=[None] * 9 + ["10"] * 6 + [*SUBJECTS["arm"][15:]])),
+    "a tiny arm and blanks": replace(
+        TIDY, subjects=SUBJECTS.assign(arm=[None] * 9 + ["10"] * 6 + [*SUBJECTS["arm"][15:]])
+    ),
     "own days": replace(TIDY, visits=VISITS.assign(week=VISITS["week"] + DAYS_LATE / 7)),
-    "no baseline": replace(TIDY, visits=VISITS.query("week > 0")),
-    "some lack the baseline": replace(TIDY, visits=VISITS.query("week == 4 or week in [0, 8] and index % 7 > 0 or week == 1")),
-}  # fmt: skip
+    "no baseline": replace(
+        TIDY, description=replace(TIDY.description, schedule=(0, 2, 4, 8)), visits=VISITS.query("week >= 2")
+    ),
+    "some lack the baseline": replace(
+        TIDY, visits=VISITS.query("week == 4 or week in [0, 8] and index % 7 > 0 or week == 1")
+    ),
+}
 
 
 def everything_said(dataset, classes, folder):
@@ -57,12 +63,12 @@ def everything_said(dataset, classes, folder):
     moved = dropout_sensitivity(model, sample, tables["shares"], tables["nnt"], [4], 1)
     through_files(zip(["dropout_shares", "dropout_nnt"], moved, strict=True))
     check_figures.continuum_figure(tables, True), check_figures.dropout_figure(tables, True)
-    check_figures.points_figure(tables, "", True), stability_figure(tables["stability"], tables["stability_bands"], "")
-    sentences = [check_report.continuum_finding, check_report.dropout_finding, check_report.check_methods]
+    figures.points_figure(tables, "", True), stability_figure(tables["stability"], tables["stability_bands"], "")
+    sentences = [continuum_report.continuum_finding, dropout_report.dropout_finding, dropout_report.dropout_methods]
     sentences += [stability.stability_findings, stability.stability_cautions]
-    exhibits = [check_report.continuum_exhibits, check_report.points_exhibits, check_report.dropout_exhibits]
-    figures = dict.fromkeys(["continuum", "points", "dropout", "stability"], "")
-    shown = [each for part in [*exhibits, stability.stability_exhibits] for each in part(tables, figures)]
+    exhibits = [continuum_report.continuum_exhibits, points_report.points_exhibits, dropout_report.dropout_exhibits]
+    pictures = dict.fromkeys(["continuum", "points", "dropout", "stability"], "")
+    shown = [each for part in [*exhibits, stability.stability_exhibits] for each in part(tables, pictures)]
     return tables, [*(each for part in sentences for each in part(tables)), *(str(each["rows"]) for each in shown)]
 
 

@@ -69,3 +69,16 @@ def test_cross_classification_matches_patients_by_trial_and_subject():
     found = cross_classify("d", {"one": first.assign(label=""), "two": second.assign(label="")})
     assert found["n"].tolist() == [0, 2, 2, 0]
     assert set(found["adjusted_rand_index"]) == {1}
+
+
+def test_a_visit_is_never_both_known_and_forecast_where_patients_have_their_own_days():
+    dataset = trial(patients=300)
+    late = np.random.default_rng(1).integers(-6, 7, len(dataset.visits)) / 7 * (dataset.visits["week"] > 1)
+    dataset = replace(dataset, visits=dataset.visits.assign(week=dataset.visits["week"] + late).query("week < 5.5"))
+    last = dataset.courses.last_weeks
+
+    def checks(_, questions):
+        assert all((each.known.last_weeks < last[each.patients]).all() for each in questions)
+        return [{} for _ in questions]
+
+    assert compare_forecasts(dataset, {"spy": Forecaster(np.arange(300), 5, checks)}, 1)["rmse"].min() > 3

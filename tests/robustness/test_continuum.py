@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from moodcourse.analyses.growth_mixture.check_report import continuum_finding
 from moodcourse.analyses.growth_mixture.continuum import look_for_valleys
+from moodcourse.analyses.growth_mixture.continuum_report import continuum_finding
 from moodcourse.analyses.growth_mixture.projection import Cohort, Projector
 from moodcourse.analyses.growth_mixture.refits import refit_blind
 from moodcourse.data.courses import Courses

@@ -44,7 +44,7 @@ def test_agrees_with_lme4(lme4):
 def test_posterior_equals_the_papers_equation_3():
     courses = fixture("regular")
     model = fit(courses, "cubic")
-    assert not model.is_singular
+    assert len(model.spreads) == model.basis.size
     posterior, precision = model.posterior(courses), np.linalg.inv(model.covariance)
     for patient in range(len(courses)):
         one = courses.take(np.array([patient]))
@@ -58,7 +58,7 @@ def test_posterior_equals_the_papers_equation_3():
 def test_a_singular_fit_is_reported_as_one():
     model = fit(fixture("singular"), "cubic")
     assert model.converged
-    assert model.is_singular
+    assert len(model.spreads) < model.basis.size
 
 
 def test_recovers_a_known_truth():

@@ -35,7 +35,7 @@ def datasets(real_data):
 )
 def test_real_trials(datasets, name, basis, min_visits, patients, rows, loglik, singular):
     model = fit_population(datasets[name], basis, min_visits=min_visits)[0].model
-    assert (model.n_patients, model.n_visits, model.is_singular) == (patients, rows, singular)
+    assert (model.n_patients, model.n_visits, len(model.spreads) < model.basis.size) == (patients, rows, singular)
     assert model.loglik == pytest.approx(loglik, abs=0.001)
 
 

@@ -67,7 +67,7 @@ class GrowthMixtureConfig(AnalysisConfig):
     """How many principal points of the chosen mixture to place. 0 turns them off."""
     dropout_shifts: Several[Annotated[float, Field(ge=0)]] | None = Field(None, max_length=20)
     """Points by which patients who left are assumed to have scored worse, as a check on the class shares. Default:
-    four steps to about a fifth of the scale."""
+    four steps to about a fifth of the scale. `[]` turns the check off."""
     bootstrap: MixtureResamples = MixtureResamples()
     """A count for each kind of resampling, or one number for all. 0 turns a kind off."""
 

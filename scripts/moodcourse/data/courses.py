@@ -41,6 +41,11 @@ class Courses(ReadOnlyArrays):
         """The patient of each visit."""
         return np.repeat(np.arange(len(self)), self.visit_counts)
 
+    @property
+    def last_weeks(self) -> Floats:
+        """For patients who each have a visit."""
+        return self.weeks[np.cumsum(self.visit_counts) - 1]
+
     def take(self, patients: Integers) -> "Courses":
         """These patients in this order. One who is named twice counts as two."""
         visits = runs(self.starts[patients], self.visit_counts[patients])

@@ -39,7 +39,7 @@ def overview(dataset: Dataset) -> Overview:
     visits = pd.DataFrame({"patient": seen.patient, "week": seen.weeks, "score": seen.scores})
     visits["arm"] = arm.to_numpy()[seen.patient]
     # A patient has not dropped out before a visit that missed its window.
-    last_week = pd.Series(courses.weeks[np.cumsum(courses.visit_counts) - 1])
+    last_week = pd.Series(courses.last_weeks)
     last_week = np.fmax(last_week, visits.groupby("patient")["week"].max().reindex(last_week.index))
     patients = pd.DataFrame({"arm": arm, "visits": courses.visit_counts, "last_week": last_week})
     patients["baseline"] = np.where(courses.weeks[courses.starts] == 0, courses.scores[courses.starts], np.nan)

@@ -1,8 +1,9 @@
-"""95% intervals."""
+"""95% intervals, and the level of tests."""
 
 from math import nan, sqrt
 from statistics import NormalDist
 
+LEVEL = 0.05
 Z_95 = NormalDist().inv_cdf(0.975)
 
 

@@ -11,6 +11,8 @@ from moodcourse.arrays import Floats, Integers
 from moodcourse.evaluation.resampling import overlap
 from moodcourse.progress import tracked
 
+# Each costs a whole refit, and beyond this they are sites rather than trials.
+MOST_TRIALS = 100
 _GROUP = ["grouping", "group", "label"]
 RESAMPLE_COLUMNS = [*_GROUP, "replicate", "agreement", "jaccard", "curve"]
 SUMMARY_COLUMNS = [
@@ -101,6 +103,9 @@ def judge(groupings: Sequence[Grouping], batches: Iterable[pd.DataFrame], resamp
 def _leave_trials_out(grouping: Grouping) -> Iterable[dict[str, Any]]:
     """Each trial's patients are grouped by a fit that did not see them."""
     trial, names = pd.factorize(grouping.trials)
+    if len(names) > MOST_TRIALS:
+        yield from (row | {"note": f"not estimable: there are over {MOST_TRIALS} trials"} for row in grouping.rows())
+        return
     for number, name in enumerate(tracked(names, "trial") if len(names) > 1 else []):
         left_out, (groups, curves) = trial == number, grouping.original
         found = grouping.refit((~left_out).astype(float), f"without trial {number}")

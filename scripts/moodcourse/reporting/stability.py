@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodcourse.errors import first_few
 from moodcourse.reporting import document
 from moodcourse.reporting.formats import BLANK, counted, listing, number, percent, with_interval
 from moodcourse.reporting.tables import Tables
@@ -29,12 +30,16 @@ def stability_findings(tables: Tables) -> Iterator[str]:
 def stability_cautions(tables: Tables) -> Iterator[str]:
     for grouping, groups in tables["stability"].groupby("grouping", sort=False):
         if len(weak := groups[groups["jaccard"] < UNSTABLE_JACCARD]):
+            named = f"group{'s' * (len(weak) > 1)} {listing(weak['group'])}"
             yield (
-                f"The Jaccard index over resamples is below {UNSTABLE_JACCARD} for group{'s' * (len(weak) > 1)} {listing(weak['group'])} "
+                f"The Jaccard index over resamples is below {UNSTABLE_JACCARD} for {named} "
                 f"of the {grouping}: another sample might well be divided differently there."
             )
         if failed := groups["failed"].iloc[0]:
             yield f"The {grouping} could not be refitted in {counted(failed, 'resample')}, and those are left out."
+    failures = tables["replication"][tables["replication"]["note"].str.startswith("not estimable")]
+    for (grouping, note), trials in failures.groupby(["grouping", "note"], sort=False)["trial"]:
+        yield f"Without {first_few(trials.unique()) or 'each trial'}, the {grouping} were {note}."
 
 
 def stability_methods(tables: Tables, refitted: str) -> Iterator[str]:
@@ -44,7 +49,7 @@ def stability_methods(tables: Tables, refitted: str) -> Iterator[str]:
             f"To assess stability, {refitted} were fitted again in "
             f"{counted(summary['resamples'].iloc[0], 'resample')}, and the original patients were grouped by each fit."
         )
-    if len(tables["replication"]):
+    if tables["replication"]["agreement"].notna().any():
         yield f"With each trial left out in turn, {refitted} were fitted to the others and applied to it."
 
 
@@ -87,7 +92,7 @@ def stability_exhibits(tables: Tables, figures: document.Figures) -> Iterator[do
                 row.trials,
                 row.failed,
             ]
-            for row in _pooled(tables["replication"]).itertuples()
+            for row in _pooled(tables["replication"].query("trial != ''")).itertuples()
         ),
         "tables/replication.csv",
         text_columns=3,

@@ -54,8 +54,7 @@ class Basis:
         times = np.unique(courses.weeks)
         first, last = float(times[0]), float(times[-1])
         if period_end is None:
-            last_visits = courses.weeks[np.cumsum(courses.visit_counts) - 1]
-            period_end = float(np.quantile(last_visits, 1 - PERIOD_SHARE, method="inverted_cdf"))
+            period_end = float(np.quantile(courses.last_weeks, 1 - PERIOD_SHARE, method="inverted_cdf"))
         period_end = min(period_end, last)
         if period_end <= first:
             raise Unidentified("hardly anyone has a visit after the first")

@@ -65,8 +65,9 @@ class MixedModel(ReadOnlyArrays):
         return self._components[1]
 
     @property
-    def is_singular(self) -> bool:
-        return len(self.spreads) < self.basis.size
+    def usable(self) -> bool:
+        """It converged, and patients differ by more than the residual."""
+        return self.converged and len(self.spreads) > 0
 
     def mean(self, covariates: Floats | None = None) -> Floats:
         """Coefficients of the mean curve, at these values of the covariates if the model has any."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.refits import refit_widely
+from moodcourse.analyses.growth_mixture.refits import refit_blind
 from moodcourse.analyses.pca_model.fit import Spectrum
 from moodcourse.analyses.pca_model.model import Frozen
 from moodcourse.analyses.principal_points.classify import eligible
@@ -21,6 +21,7 @@ from moodcourse.trajectory.individual import class_posteriors
 from moodcourse.trajectory.mixed_model import fit_mixed_model
 
 GROUPS, OWN_CURVE = "group curves", "own curve"
+STARTS = 8
 
 
 class Question(NamedTuple):
@@ -56,7 +57,7 @@ def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         seen = courses.take(np.flatnonzero(training[patients]))
         model = fit_mixed_model(seen, basis, reml=partition.population.model.reml)
-        if not (model.converged and len(model.spreads)):
+        if not model.usable:
             raise Unidentified("the refit did not converge, or found no spread")
         points, answers = Points.place(model, model.posterior(seen), partition.k), []
         for _, known, _, week in questions:
@@ -79,7 +80,11 @@ def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
     patients = sample.subjects.index.to_numpy()
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
-        refit, answers = refit_widely(model.mixture, sample, np.flatnonzero(training[patients]), seed, "forecast"), []
+        refit, answers = (
+            refit_blind(model.mixture, sample, np.flatnonzero(training[patients]), seed, "forecast", STARTS),
+            [],
+        )
+        refit.require_convergence()
         for asked, known, _, week in questions:
             early = replace(sample.take(np.searchsorted(patients, asked)), courses=structure.usable(known))
             probabilities, at = refit.probabilities(early), structure.fixed(np.array([week]))[0]
@@ -101,6 +106,8 @@ def _components(frozen: Frozen, dataset: Dataset) -> Forecaster:
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         model = Spectrum.estimate(panel.take(np.flatnonzero(training[patients]))).fit(frozen.model.components)
+        if not model.converged:
+            raise Unidentified("the refit did not converge")
         answers = []
         for asked, _, known_week, week in questions:
             early = panel.take(np.searchsorted(patients, asked)).only(panel.weeks <= known_week + SAME_TIME)

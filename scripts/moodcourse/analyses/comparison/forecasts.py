@@ -1,6 +1,7 @@
 """Forecast the last visit from the first ones, with every method on the same held-out patients."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -9,9 +10,10 @@ import pandas as pd
 
 from moodcourse.analyses.comparison.forecasters import Answers, Forecaster, Question
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.arrays import Flags, Floats
+from moodcourse.arrays import Flags, Floats, Integers
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import scheduled_visits
+from moodcourse.evaluation.forecast_error import paired_excess, root_mean_square
 from moodcourse.evaluation.intervals import Z_95
 from moodcourse.progress import tracked
 from moodcourse.seeds import stream
@@ -29,10 +31,14 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
     """Each forecast's root mean squared error, and its difference from the regression's with a paired interval."""
     everyone, scale = Sample.learn(dataset, [], 0), dataset.description.scale
     target = everyone.last_visit(min(each.last_week for each in forecasters.values()))
+    weeks = _known_weeks(everyone.schedule, target)
+    # On one schedule, no visit can count both as an early week and as the target.
+    schedule = tuple(sorted({0.0, *everyone.schedule, *weeks, target}))
+    everyone = replace(everyone, about=replace(everyone.about, schedule=schedule))
     shared = np.isin(np.arange(len(everyone)), reduce(np.intersect1d, (each.patients for each in forecasters.values())))
     truth, fold = everyone.scores_at([target])[:, 0], stream(seed, "forecast folds").permutation(len(everyone)) % FOLDS
     questions, rows = [], []
-    for week in _known_weeks(everyone, target):
+    for week in weeks:
         if len((question := _question(everyone, shared & ~np.isnan(truth), week, target)).patients) >= FEWEST_PATIENTS:
             questions.append(question)
         else:
@@ -56,22 +62,22 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
     return pd.DataFrame(judged + rows, columns=COLUMNS).astype({"n": "Int64"})
 
 
-def _known_weeks(everyone: Sample, target: float) -> list[float]:
-    """In a study with no visit near weeks 2 and 4, its first two visits stand in."""
-    between = [week for week in everyone.schedule if 0 < week < target]
-    near = [week for week in KNOWN_WEEKS if week < target and not np.isnan(everyone.scores_at([week])).all()]
-    return near or between[:2] or [0.0]
+def _known_weeks(schedule: Sequence[float], target: float) -> list[float]:
+    """The scheduled weeks nearest 2 and 4. In a study with none near them, its first two visits stand in."""
+    between = [week for week in schedule or KNOWN_WEEKS if 0 < week < target]
+    nearest = {known: min(between, key=lambda week: abs(week - known), default=0.0) for known in KNOWN_WEEKS}
+    return sorted(week for known, week in nearest.items() if abs(week - known) <= 0.5) or between[:2] or [0.0]
 
 
 def _question(everyone: Sample, wanted: Flags, week: float, target: float) -> Question:
     """A visit that counts as this week's may be a few days after it. No later one is known."""
     patients = np.flatnonzero(wanted & ~np.isnan(everyone.scores_at([0, week])).any(axis=1))
-    courses, schedule = everyone.courses.take(patients), sorted({0.0, *everyone.schedule, week, target})
-    kept, nominal = scheduled_visits(courses, schedule, everyone.about.window)
+    courses = everyone.courses.take(patients)
+    kept, nominal = scheduled_visits(courses, everyone.schedule, everyone.about.window)
     return Question(patients, courses.keep_visits((nominal <= week) & (kept | (courses.weeks <= week))), week, target)
 
 
-def _out_of_fold(forecaster: Forecaster, questions: Sequence[Question], fold: Any) -> list[Answers]:
+def _out_of_fold(forecaster: Forecaster, questions: Sequence[Question], fold: Integers) -> list[Answers]:
     found: list[Answers] = [{} for _ in questions]
     for number in tracked(range(FOLDS), "fold"):
         for question, answers, so_far in zip(questions, forecaster.fit(fold != number, questions), found, strict=True):
@@ -80,9 +86,9 @@ def _out_of_fold(forecaster: Forecaster, questions: Sequence[Question], fold: An
     return found
 
 
-def _regression(everyone: Sample, question: Question, truth: Floats, fold: Any) -> Floats:
+def _regression(everyone: Sample, question: Question, truth: Floats, fold: Integers) -> Floats:
     """On the arm and the scores so far. A missed visit in between is read off the line through its neighbours."""
-    weeks = sorted({0.0, question.known_week, *(week for week in everyone.schedule if week < question.known_week)})
+    weeks = [week for week in everyone.schedule if week <= question.known_week]
     asked = everyone.take(question.patients)
     scores = pd.DataFrame(asked.scores_at(weeks), columns=weeks).interpolate(method="index", axis="columns")
     arms = [np.isin(np.arange(len(asked)), members) for members in asked.arms().values()]
@@ -96,16 +102,14 @@ def _regression(everyone: Sample, question: Question, truth: Floats, fold: Any) 
 
 def _errors(forecasts: Mapping[tuple[str, str], Floats], truth: Floats) -> Iterator[dict[str, Any]]:
     answered = ~np.isnan(list(forecasts.values())).any(axis=0)
-    squares = {key: (values - truth)[answered] ** 2 for key, values in forecasts.items()}
-    plain = np.sqrt(squares[REGRESSION].mean())
-    for key, square in squares.items():
-        rmse = np.sqrt(square.mean())
-        row = {"analysis": key[0], "forecast": key[1], "n": len(square), "rmse": rmse, "note": ""}
+    errors = {key: (values - truth)[answered, None] for key, values in forecasts.items()}
+    for key, own in errors.items():
+        row = {"analysis": key[0], "forecast": key[1], "n": len(own), "rmse": root_mean_square(own), "note": ""}
         if key != REGRESSION:
-            reach = Z_95 * (square - squares[REGRESSION]).std(ddof=1) / np.sqrt(len(square)) / max(rmse + plain, 1e-12)
+            excess, error = paired_excess(own, errors[REGRESSION])
             row |= {
-                "difference": rmse - plain,
-                "difference_low": rmse - plain - reach,
-                "difference_high": rmse - plain + reach,
+                "difference": excess,
+                "difference_low": excess - Z_95 * error,
+                "difference_high": excess + Z_95 * error,
             }
         yield row

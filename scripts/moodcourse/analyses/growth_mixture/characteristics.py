@@ -1,7 +1,6 @@
 """What the members of each class are like: at baseline, over time, in leaving, and in adverse events."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from moodcourse.arrays import Floats, Integers
 from moodcourse.data.cells import as_text, natural_key
 from moodcourse.evaluation.intervals import proportion
 from moodcourse.evaluation.misclassification import compare_classes, correction_weights
+from moodcourse.trajectory.individual import class_likelihoods
 
 MOST_LEVELS = 20
 UNSURE = "not estimable: a class is too small, or its members too unsure"
@@ -62,11 +62,7 @@ class Members:
         self._class = self._probabilities.argmax(axis=1)
         # The correction needs an assignment that rests on the scores alone, and not on the covariates compared.
         shares = self._probabilities.mean(axis=0)
-        alike = replace(model.mixture.parameters, logits=np.log(shares[:-1, None] / shares[-1]))
-        no_covariates = np.zeros((len(sample), 0))
-        self._by_scores = (
-            replace(model.mixture, parameters=alike).probabilities(sample.courses, no_covariates).argmax(axis=1)
-        )
+        self._by_scores = (class_likelihoods(model.mixture, sample.courses) * shares).argmax(axis=1)
 
     def baseline(self, names: Sequence[str]) -> pd.DataFrame:
         """The baseline score helped to define the classes, so it is described and not tested."""
@@ -99,7 +95,8 @@ class Members:
                 change = score - start
                 remitters = None if remission is None else (score <= remission).sum()
                 observed = [score.count(), score.mean(), score.std(), change.count(), change.mean(), change.std()]
-                rows.append([week, at + 1, label, *observed, ((2 * score <= start) & (change < 0)).sum(), remitters])
+                responds = (2 * score <= start + self._model.scale.minimum) & (change < 0)
+                rows.append([week, at + 1, label, *observed, responds.sum(), remitters])
         return pd.DataFrame(rows, columns=COURSE_COLUMNS).astype({"remitters": "Int64"})
 
     def withdrawals(self, reason: str | None) -> pd.DataFrame:

@@ -2,22 +2,17 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from moodcourse.reporting.formats import p_statement, percent
 from moodcourse.reporting.style import (
-    DASHED,
     FAINT,
-    INK,
     MUTED,
     empty_figure,
     group_colour,
     label_edges,
     legend_below,
     new_panels,
-    shortened,
-    week_ticks,
     wrapped,
 )
 from moodcourse.reporting.tables import Tables
@@ -29,15 +24,15 @@ def continuum_figure(tables: Tables, simulated: bool) -> Figure:
     if histogram.empty:
         return empty_figure(f"No continuum test ({tables['continuum']['note'].iloc[0] or 'no line'}).", simulated)
     shown, arms = list(histogram.groupby(["group", "arm"], sort=False)), histogram["arm"].nunique()
-    figure, panels = new_panels(len(shown), arms * max(4 // arms, 1) if arms <= 4 else 4, 1.8, simulated, "x")
+    figure, panels = new_panels(len(shown), arms * max(4 // arms, 1) if arms <= 4 else 4, 1.9, simulated, "x")
     for axes, ((group, arm), bins) in zip(panels, shown, strict=True):
         edges = np.append(bins["low"], bins["high"].iloc[-1])
         axes.stairs(bins["n"], edges, fill=True, color=FAINT)
         axes.stairs(bins["n_well_seen"], edges, fill=True, color=MUTED)
         for place in (0, 1):
             axes.axvline(place, color=group_colour(group + place), lw=1.6)
-        heading = f"Classes {group} and {group + 1}, {p_statement(pairs.at[group, 'p_holm'])}"
-        axes.set(title=f"{heading}\n{wrapped(arm, axes, lines=1)}".strip(), xticks=[-1, 0, 1, 2])
+        heading = f"Classes {group} and {group + 1}\nHolm {p_statement(pairs.at[group, 'p_holm'])}"
+        axes.set(title=f"{wrapped(arm, axes, lines=1)}\n{heading}".strip(), xticks=[-1, 0, 1, 2])
     label_edges(panels, "Place on the line", "Held-out patients")
     keys = {"Seen at most visits": MUTED, "The rest, drawn from where they may lie": FAINT}
     legend_below(figure, [Patch(color=colour, label=name) for name, colour in keys.items()])
@@ -48,7 +43,7 @@ def dropout_figure(tables: Tables, simulated: bool) -> Figure:
     """Each arm's class shares against the shift, where the leavers of that arm are shifted."""
     shares = tables["dropout_shares"].query("worse_in == 'every arm'")
     if shares.empty:
-        return empty_figure("With one class, drop-out cannot move any share.", simulated)
+        return empty_figure("There is one class, or no shift was asked for.", simulated)
     arms = list(shares.groupby("arm", sort=False))
     figure, panels = new_panels(len(arms), 3, 1.9, simulated, "xy")
     for axes, (arm, of_arm) in zip(panels, arms, strict=True):
@@ -61,29 +56,4 @@ def dropout_figure(tables: Tables, simulated: bool) -> Figure:
     panels[0].set_ylim(0, 108 * shares["share"].max())
     label_edges(panels, "Points added to the missed scores", "Share, %")
     legend_below(figure, panels[0].lines)
-    return figure
-
-
-def points_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
-    """Each principal point of the mixture over the classes' mean curves."""
-    points, curves, classes = tables["points"], tables["point_curves"], tables["class_curves"]
-    figure, panels = new_panels(len(points), 6, 1.6, simulated, "xy")
-    for axes, point in zip(panels, points.itertuples(), strict=True):
-        for group, curve in classes.groupby("group"):
-            axes.plot(curve["week"], curve["score"], color=group_colour(group), lw=0.8, ls=DASHED)
-        own = curves[curves["group"] == point.group]
-        axes.plot(own["week"], own["score"], color=INK, lw=1.6)
-        axes.set_title(f"Point {point.group}\n{percent(point.share)}")
-    panels[0].update_datalim([(0, 0)], updatex=False)
-    panels[0].autoscale_view()
-    week_ticks(panels[0], curves["week"].max())
-    label_edges(panels, "Week", score_label)
-    named = classes.drop_duplicates("group").itertuples()
-    legend_below(
-        figure,
-        [
-            Line2D([], [], color=group_colour(row.group), lw=0.8, ls=DASHED, label=shortened(row.label, 40))
-            for row in named
-        ],
-    )
     return figure

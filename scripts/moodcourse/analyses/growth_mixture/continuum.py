@@ -12,6 +12,7 @@ from moodcourse.analyses.growth_mixture.projection import Cohort, Line, Projecto
 from moodcourse.analyses.growth_mixture.refits import refit_blind
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Flags
+from moodcourse.evaluation.intervals import LEVEL
 from moodcourse.evaluation.multiplicity import holm, simes
 from moodcourse.evaluation.valley import Positions, Windows, stratified_p_value
 from moodcourse.seeds import stream
@@ -19,7 +20,6 @@ from moodcourse.trajectory.basis import Unidentified
 
 # Patients are dealt into parts, and each part trains in turn. Counting needs more patients than finding classes does.
 PARTS, DEALS = 4, 2
-LEVEL = 0.05
 # A smaller arm could show no valley.
 SMALLEST_ARM = 20
 BIN_EDGES = np.linspace(-1.5, 2.5, 33)
@@ -75,7 +75,11 @@ def look_for_valleys(model: ClassModel, sample: Sample, seed: int) -> Continuum:
     # Each training part picks the pair that it finds most promising, so there is nothing to adjust for.
     p_value = simes([max(split.values(), key=lambda each: each.promise).p_value if split else 1 for split in splits])
     left_out = len(sample) - len(tested)
-    note = f"{left_out} patients with no arm, or in one of under {SMALLEST_ARM}, are left out" if left_out else ""
+    notes = {
+        f"{left_out} patients with no arm, or in one of under {SMALLEST_ARM}, are left out": left_out,
+        f"{len(reasons)} of {len(splits)} splits could not be fitted, and count as p = 1": reasons,
+    }
+    note = "; ".join(text for text, applies in notes.items() if applies)
     return Continuum(
         pd.DataFrame([overall | {"p_value": p_value, "note": note}]),
         _pairs_table(model.labels, splits, p_value <= LEVEL),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.estimates import number_needed
+from moodcourse.analyses.growth_mixture.estimates import AT_BOUNDARY, number_needed
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.naming import NONE
 from moodcourse.analyses.growth_mixture.sample import Sample
@@ -42,9 +42,9 @@ def dropout_sensitivity(
     seed: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of `Estimates.shares`, moved by what each shift does. The classes keep their curves."""
-    if model.mixture.classes == 1:
-        return pd.DataFrame(columns=SHARE_COLUMNS), pd.DataFrame(columns=NNT_COLUMNS)
     shifts = sorted({0.0, *(default_shifts(model.scale) if shifts is None else shifts)})
+    if model.mixture.classes == 1 or len(shifts) == 1:
+        return pd.DataFrame(columns=SHARE_COLUMNS), pd.DataFrame(columns=NNT_COLUMNS)
     arms, missed = sample.arms(), _missed_weeks(sample, model.last_visit)
     moves = _moves(model, sample, missed, shifts, stream(seed, "informative drop-out"))
     responds, share_rows, nnt_rows = np.array(model.kinds) != NONE, [], []
@@ -65,7 +65,7 @@ def dropout_sensitivity(
                 moved = {
                     name: float(np.clip(row[name] + change, -1, 1)) for name in row if name.startswith("difference")
                 }
-                note = "no interval: a share is on its boundary" if np.isnan(moved["difference_low"]) else ""
+                note = AT_BOUNDARY if np.isnan(moved["difference_low"]) else ""
                 nnt_rows.append(row | about | moved | {"nnt": number_needed(moved["difference"]), "note": note})
     return (
         pd.DataFrame(share_rows, columns=SHARE_COLUMNS),
@@ -76,9 +76,8 @@ def dropout_sensitivity(
 def _missed_weeks(sample: Sample, last_visit: float) -> Courses:
     """The scheduled weeks after each patient's last visit, as far as their own trial ran. The scores are 0."""
     courses = sample.courses
-    weeks = np.array([week for week in sample.typical_weeks(last_visit) if week >= courses.weeks.min()])
-    last = courses.weeks[np.cumsum(courses.visit_counts) - 1]
-    reached = pd.Series(np.searchsorted((weeks[1:] + weeks[:-1]) / 2, last, side="right"))
+    weeks = sample.typical_weeks(last_visit)
+    reached = pd.Series(np.searchsorted((weeks[1:] + weeks[:-1]) / 2, courses.last_weeks, side="right"))
     by_trial = reached.groupby(sample.subjects["trial"].to_numpy())
     ran_to = by_trial.transform("quantile", 1 - PERIOD_SHARE, interpolation="higher")
     visit = np.arange(len(weeks))

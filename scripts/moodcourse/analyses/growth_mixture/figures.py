@@ -8,7 +8,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from moodcourse.analyses.growth_mixture.check_figures import points_figure
 from moodcourse.data.dataset import Dataset
 from moodcourse.reporting.formats import number, percent
 from moodcourse.reporting.style import (
@@ -23,6 +22,7 @@ from moodcourse.reporting.style import (
     new_figure,
     new_panels,
     series_colour,
+    shortened,
     week_ticks,
     wrapped,
 )
@@ -142,6 +142,31 @@ def by_arm_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
     panels[0].autoscale_view()
     week_ticks(panels[0], curves["week"].max())
     legend_below(figure, [Line2D([], [], color=INK, lw=0.6, ls=DASHED, label="Classes of all patients")])
+    return figure
+
+
+def points_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
+    """Each principal point of the mixture over the classes' mean curves."""
+    points, curves, classes = tables["points"], tables["point_curves"], tables["class_curves"]
+    figure, panels = new_panels(len(points), 6, 1.6, simulated, "xy")
+    for axes, point in zip(panels, points.itertuples(), strict=True):
+        for group, curve in classes.groupby("group"):
+            axes.plot(curve["week"], curve["score"], color=group_colour(group), lw=0.8, ls=DASHED)
+        own = curves[curves["group"] == point.group]
+        axes.plot(own["week"], own["score"], color=INK, lw=1.6)
+        axes.set_title(f"Point {point.group}\n{percent(point.share)}")
+    panels[0].update_datalim([(0, 0)], updatex=False)
+    panels[0].autoscale_view()
+    week_ticks(panels[0], curves["week"].max())
+    label_edges(panels, "Week", score_label)
+    named = classes.drop_duplicates("group").itertuples()
+    legend_below(
+        figure,
+        [
+            Line2D([], [], color=group_colour(row.group), lw=0.8, ls=DASHED, label=shortened(row.label, 40))
+            for row in named
+        ],
+    )
     return figure
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.check_report import continuum_cautions, continuum_finding, dropout_finding
+from moodcourse.analyses.growth_mixture.continuum_report import continuum_cautions, continuum_finding
+from moodcourse.analyses.growth_mixture.dropout_report import dropout_finding
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import (
     listing,

@@ -21,7 +21,7 @@ def compare_latent_classes(
     if latent is None:
         nothing = pd.DataFrame([{"note": "no latent class model could be chosen"}], columns=AGREEMENT_COLUMNS)
         return pd.DataFrame(columns=CURVE_COLUMNS), pd.DataFrame(columns=CROSS_COLUMNS), nothing
-    mixture, kinds = latent.fitted, kinds_of(latent.fitted, fast_week)
+    mixture, kinds = latent.fitted, kinds_of(latent.fitted, fast_week, model.scale.minimum)
     labels, weeks = labels_of(kinds), mixture.structure.grid()
     scheduled = mixture.structure.usable(sample.courses)
     on_schedule = sample.seen_at(scheduled)

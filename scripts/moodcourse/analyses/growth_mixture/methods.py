@@ -5,8 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.check_report import check_methods
+from moodcourse.analyses.growth_mixture.continuum_report import continuum_methods
+from moodcourse.analyses.growth_mixture.dropout_report import dropout_methods
 from moodcourse.analyses.growth_mixture.findings import COVARIANCES, chosen_model
+from moodcourse.analyses.growth_mixture.points_report import points_methods
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import scheduled_visits
 from moodcourse.data.visit_times import common_schedule
@@ -59,7 +61,9 @@ def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[st
         )
         if tables["latent_agreement"]["kappa"].notna().any():
             yield "Their agreement with the mixture was measured by Cohen's kappa."
-    yield from check_methods(tables)
+    yield from continuum_methods(tables)
+    yield from points_methods(tables)
+    yield from dropout_methods(tables)
     yield from stability_methods(tables, "the chosen models")
     if (tables["models"]["arm"] != "all").any():
         yield "The chosen kind of model was refitted in each arm."
@@ -133,7 +137,7 @@ def _covariances(fitted: pd.DataFrame) -> str:
 
 def _membership(settings: Settings, dataset: Dataset) -> str:
     names = ["arm"] * ("arm" in dataset.subjects) if settings["membership"] is None else settings["membership"]
-    if not names:
+    if not (names := [name for name in names if dataset.subjects[name].nunique() > 1]):
         return "No covariate entered the models."
     return f"Class shares depended on {listing(names)} by a multinomial logit, estimated together with the curves."
 

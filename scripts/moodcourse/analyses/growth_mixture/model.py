@@ -46,7 +46,7 @@ class ClassModel:
         fast_week: float = 2,
         labels: Mapping[int, str] | None = None,
     ) -> "ClassModel":
-        about, kinds = sample.about, kinds_of(fit.fitted, fast_week)
+        about, kinds = sample.about, kinds_of(fit.fitted, fast_week, sample.about.scale.minimum)
         last_visit = sample.last_visit(fit.fitted.structure.period[1])
         named = tuple(labels_of(kinds, labels))
         return cls(

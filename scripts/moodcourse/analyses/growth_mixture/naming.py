@@ -9,10 +9,13 @@ from moodcourse.trajectory.mixture import Mixture
 FAST, SLOW, NONE = KINDS = ("Fast responders", "Slow responders", "Non-responders")
 
 
-def kinds_of(mixture: Mixture, fast_week: float) -> list[str]:
-    """A responder class has halved its mean by the end of the study period, and a fast one by `fast_week` too."""
+def kinds_of(mixture: Mixture, fast_week: float, minimum: float) -> list[str]:
+    """A responder class has halved its mean by the end of the study period, and a fast one by `fast_week` too.
+
+    Scores count from the scale's `minimum`.
+    """
     first, last = mixture.structure.period
-    baseline, early, final = mixture.curves(np.array([first, np.clip(fast_week, first, last), last])).T
+    baseline, early, final = mixture.curves(np.array([first, np.clip(fast_week, first, last), last])).T - minimum
     responds, is_fast = (2 * final <= baseline) & (final < baseline), 2 * early <= baseline
     return [NONE if not response else FAST if fast else SLOW for response, fast in zip(responds, is_fast, strict=True)]
 

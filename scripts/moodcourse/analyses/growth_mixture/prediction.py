@@ -44,11 +44,13 @@ class EarlyScores:
         for week, scores in zip(weeks, early, strict=True):
             markers |= {
                 Marker("score", week): scores,
-                Marker("improvement", week): percent_improvement(baseline, scores),
+                Marker("improvement", week): percent_improvement(baseline, scores, model.scale.minimum),
             }
         kinds = np.array(model.kinds)[model.probabilities(sample).argmax(axis=1)]
         everyone = cls(
-            markers, {"fast": kinds == FAST, "responder": kinds != NONE}, percent_improvement(baseline, final)
+            markers,
+            {"fast": kinds == FAST, "responder": kinds != NONE},
+            percent_improvement(baseline, final, model.scale.minimum),
         )
         return everyone.take(np.flatnonzero(np.isfinite([baseline, *markers.values()]).all(axis=0)))
 

@@ -13,7 +13,6 @@ from moodcourse.trajectory.likelihood import Parameters
 from moodcourse.trajectory.mixture import Mixture
 from moodcourse.trajectory.starts import Search, Start, best_of, climb, fit_one_class
 
-STARTS_PER_CLASS_ADDED = 2
 STARTS_BESIDE_THE_ORIGINAL = 4
 
 
@@ -22,18 +21,26 @@ class Refit:
     mixture: Mixture
     terms: list[int]
     """The columns of the membership design that these patients could tell apart."""
+    converged: bool
+    """To an optimum that is no spike."""
+
+    def require_convergence(self) -> None:
+        if not self.converged:
+            raise Unidentified("the refit did not converge")
 
     def probabilities(self, sample: Sample) -> Floats:
         return self.mixture.probabilities(sample.courses, sample.columns[:, self.terms])
 
 
-def refit_blind(original: Mixture, sample: Sample, patients: Integers, seed: int, purpose: str) -> Refit:
-    """From one class upwards. The original gives the model's form and the classes' numbers, and no start."""
+def refit_blind(
+    original: Mixture, sample: Sample, patients: Integers, seed: int, purpose: str, starts: int = 2
+) -> Refit:
+    """With `starts` for each class added. The original gives the form and the classes' numbers, and no start."""
     design, terms, one_class = _prepare(original, sample.take(patients))
     best = one_class
     for classes in range(2, original.classes + 1):
         search = _search(original, design, one_class, best.optimum.parameters)
-        best = best_of([search.start(n + 1, seed, f"{purpose} {classes}") for n in range(STARTS_PER_CLASS_ADDED)])
+        best = best_of([search.start(n + 1, seed, f"{purpose} {classes}") for n in range(starts)])
     return _aligned(original, best, terms)
 
 
@@ -49,8 +56,6 @@ def refit_widely(original: Mixture, sample: Sample, patients: Integers, seed: in
         near = climb(design, replace(found, logits=np.ascontiguousarray(logits)), "original")
         search = _search(original, design, one_class, _without_rarest(near.optimum.parameters, original, part))
         best = best_of([near, *(search.start(n + 1, seed, purpose) for n in range(STARTS_BESIDE_THE_ORIGINAL))])
-    if best.spike or not best.optimum.converged:
-        raise Unidentified("the refit did not converge")
     return _aligned(original, best, terms)
 
 
@@ -79,4 +84,5 @@ def _without_rarest(found: Parameters, original: Mixture, part: Sample) -> Param
 
 def _aligned(original: Mixture, best: Start, terms: list[int]) -> Refit:
     mixture, weeks = replace(original, parameters=best.optimum.parameters), original.structure.grid()
-    return Refit(mixture.reordered(realign(original.curves(weeks), mixture.curves(weeks))), terms)
+    order = realign(original.curves(weeks), mixture.curves(weeks))
+    return Refit(mixture.reordered(order), terms, best.optimum.converged and not best.spike)

@@ -58,9 +58,9 @@ class Rule:
         return cls(stored["target"], markers, tuple(stored["cutoffs"]), stored["join"])
 
 
-def percent_improvement(baseline: Floats, score: Floats) -> Floats:
+def percent_improvement(baseline: Floats, score: Floats, minimum: float) -> Floats:
     """One division of exact numbers, so that 25 to 20 is exactly 20 and equal ratios tie."""
-    return 100 * (baseline - score) / np.where(baseline > 0, baseline, np.nan)
+    return 100 * (baseline - score) / np.where(baseline > minimum, baseline - minimum, np.nan)
 
 
 def search_rules(target: str, values: Markers, positive: Flags) -> list[Rule]:

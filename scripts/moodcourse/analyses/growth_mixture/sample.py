@@ -64,9 +64,10 @@ class Sample:
 
     def typical_weeks(self, last_week: float) -> Floats:
         """The schedule up to this week. Without one, as many evenly spaced weeks as a typical patient has visits."""
-        scheduled = [week for week in self.schedule if week <= last_week + 1e-6]
+        first_week = self.courses.weeks.min()
+        scheduled = [week for week in self.schedule if first_week <= week <= last_week + 1e-6]
         usual = max(int(np.median(self.courses.visit_counts)), 2)
-        return np.array(scheduled) if scheduled[1:] else np.linspace(self.courses.weeks.min(), last_week, usual)
+        return np.array(scheduled) if scheduled[1:] else np.linspace(first_week, last_week, usual)
 
     def scores_at(self, weeks: Sequence[float]) -> Floats:
         """One row per patient and a column for each of these nominal weeks; NaN for a missed visit."""

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.growth_mixture import exhibits
-from moodcourse.analyses.growth_mixture.check_report import continuum_exhibits, dropout_exhibits, points_exhibits
+from moodcourse.analyses.growth_mixture.continuum_report import continuum_exhibits
+from moodcourse.analyses.growth_mixture.dropout_report import dropout_exhibits
 from moodcourse.analyses.growth_mixture.findings import cautions, findings
 from moodcourse.analyses.growth_mixture.methods import checklist, methods
 from moodcourse.analyses.growth_mixture.plausibility import published_rows
+from moodcourse.analyses.growth_mixture.points_report import points_exhibits
 from moodcourse.data.dataset import Dataset
 from moodcourse.reporting import document
 from moodcourse.reporting.document import Figures

@@ -28,7 +28,7 @@ def class_groupings(
         latent_fits, settings["latent_classes"], settings["min_class_share"], settings["chosen_latent_classes"]
     )
     if latent:
-        labels = labels_of(kinds_of(latent.fitted, settings["fast_week"]))
+        labels = labels_of(kinds_of(latent.fitted, settings["fast_week"], model.scale.minimum))
         on_schedule = sample.seen_at(latent.fitted.structure.usable(sample.courses))
         groupings.append(mixture_grouping("latent classes", latent.fitted, labels, on_schedule, seed))
     return [grouping for grouping in groupings if len(grouping.labels) > 1]
@@ -40,6 +40,7 @@ def mixture_grouping(name: str, mixture: Mixture, labels: Sequence[str], sample:
     def refit(counts: Floats, purpose: str) -> Found | str:
         try:
             again = refit_widely(mixture, sample, counted(counts), seed, f"{name} {purpose}")
+            again.require_convergence()
         except Unidentified as reason:
             return str(reason)
         return Found(again.probabilities(sample).argmax(axis=1), again.mixture.curves(weeks))

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.pca_model.candidates import Candidates
-from moodcourse.analyses.pca_model.folds import out_of_fold, root_mean_square
+from moodcourse.analyses.pca_model.folds import out_of_fold
 from moodcourse.analyses.pca_model.layout import Placed
 from moodcourse.analyses.pca_model.model import ComponentModel, Estimate, Frozen
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.analyses.pca_model.predict import scores_given
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.dataset import Dataset
+from moodcourse.evaluation.forecast_error import root_mean_square
 from moodcourse.evaluation.intervals import Z_95, proportion
 from moodcourse.seeds import stream
 

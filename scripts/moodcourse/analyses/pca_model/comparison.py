@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.pca_model.checks import Assessed
-from moodcourse.analyses.pca_model.folds import out_of_fold, paired_excess, root_mean_square
+from moodcourse.analyses.pca_model.folds import out_of_fold
 from moodcourse.analyses.pca_model.parametric import Comparator, above_minimum, held_out
 from moodcourse.arrays import Floats
+from moodcourse.evaluation.forecast_error import paired_excess, root_mean_square
 from moodcourse.evaluation.intervals import Z_95
 
 

@@ -7,10 +7,11 @@ import pandas as pd
 
 from moodcourse.analyses.pca_model.candidates import Candidates
 from moodcourse.analyses.pca_model.fit import Spectrum
-from moodcourse.analyses.pca_model.folds import out_of_fold, paired_excess, root_mean_square
+from moodcourse.analyses.pca_model.folds import out_of_fold
 from moodcourse.analyses.pca_model.model import ComponentModel
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
+from moodcourse.evaluation.forecast_error import paired_excess, root_mean_square
 from moodcourse.progress import tracked
 from moodcourse.trajectory.basis import Unidentified
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.pca_model.folds import draw_folds, root_mean_square
+from moodcourse.analyses.pca_model.folds import draw_folds
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.analyses.pca_model.parametric import fit_curve, fitted_curves
 from moodcourse.analyses.pca_model.selection import fit_candidates
 from moodcourse.arrays import Floats
 from moodcourse.errors import Refusal
+from moodcourse.evaluation.forecast_error import root_mean_square
 from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 from moodcourse.simulation.parametric_curves import GENERATORS, WEEKS, draw_curves, observe

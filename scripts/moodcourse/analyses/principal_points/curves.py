@@ -63,10 +63,9 @@ def fit_population(
         except Unidentified as reason:
             tried.append(row | {"note": f"skipped: {reason}"})
             continue
-        usable = model.converged and len(model.spreads) > 0
         row |= {"n_parameters": model.n_parameters, "loglik": model.loglik, "bic": model.bic}
-        tried.append(row | {"converged": model.converged, "chosen": usable, "note": _note(model)})
-        if usable:
+        tried.append(row | {"converged": model.converged, "chosen": model.usable, "note": _note(model)})
+        if model.usable:
             arms = tuple(sorted(dataset.subjects["arm"].dropna().unique())) if "arm" in dataset.subjects else ()
             table = pd.DataFrame(tried, columns=MODEL_COLUMNS).astype({"n_parameters": "Int64"})
             return Population(model, about.scale, min_visits, arms, about.control, about.simulated), table

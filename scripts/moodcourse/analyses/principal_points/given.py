@@ -27,7 +27,7 @@ def partition_given(
             values, courses, coding = with_covariate(population, dataset, name)
             columns = coding.columns(values)
             model = fit_mixed_model(courses, basis, reml=population.model.reml, covariates=columns)
-            if not (model.converged and len(model.spreads)):
+            if not model.usable:
                 raise Unidentified("the model did not converge, or leaves no variation between patients")
         except Unidentified as reason:
             curves.append(pd.DataFrame({"covariate": [name], "note": f"not estimable: {reason}"}))

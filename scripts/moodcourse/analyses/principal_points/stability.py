@@ -23,7 +23,7 @@ def partition_grouping(partition: Partition, training: Dataset, seed: int) -> Gr
             again = fit_mixed_model(courses.take(sample), model.basis, reml=model.reml)
         except Unidentified as reason:
             return str(reason)
-        if not (again.converged and len(again.spreads)):
+        if not again.usable:
             return "the refit did not converge, or found no spread"
         everyone = again.posterior(courses)
         seen = Posterior(everyone.means[sample], everyone.roots, everyone.pattern[sample])

@@ -2,12 +2,14 @@
 
 from itertools import product
 
-from moodcourse.analyses.growth_mixture.continuum import LEVEL, look_for_valleys
+from moodcourse.analyses.growth_mixture.continuum import look_for_valleys
 from moodcourse.analyses.growth_mixture.estimates import Estimates
 from moodcourse.analyses.growth_mixture.fits import Family, Fit, choose_fit, fit_family, require_fit
 from moodcourse.analyses.growth_mixture.likelihood_ratio import statistics, summarise
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.validation_study.scenarios import rejects
+from moodcourse.evaluation.intervals import LEVEL
 from moodcourse.seeds import stream
 from moodcourse.simulation.escitalopram import PATIENTS, SHARES
 from moodcourse.simulation.single_populations import THREE_CLASSES, simulate_population
@@ -21,20 +23,20 @@ STARTS, MIN_CLASS_SHARE = 4, 0.02
 LIKELIHOOD_RATIO_DRAWS = 19
 
 
-def single_population(population: str, dropout: str, seed: int, replicate: int) -> dict[str, bool]:
+def single_population(population: str, dropout: str, seed: int, replicate: int) -> dict[str, float]:
     """The continuum test runs also where BIC finds one class, and then on two."""
     sample = _sample(population, dropout, PATIENTS, seed, replicate)
     fits = list(fit_family(sample, FAMILIES[replicate % len(FAMILIES)], 3, STARTS, seed))
     chosen = require_fit(fits, [1, 2, 3], MIN_CLASS_SHARE)
     tested = chosen if chosen.classes > 1 else fits[1]
-    return {"classes by BIC": chosen.classes > 1, "valley": _finds_valley(tested, sample, seed + replicate)}
+    return {"classes by BIC": chosen.classes > 1, "valley": rejects(_valley_p(tested, sample, seed + replicate))}
 
 
 def three_classes(patients: int, seed: int, replicate: int) -> dict[str, bool]:
     sample = _sample(THREE_CLASSES, "ill", patients, seed, replicate)
     fits = list(fit_family(sample, FAMILIES[0], 4, STARTS, seed))
     chosen = require_fit(fits, [1, 2, 3, 4], MIN_CLASS_SHARE)
-    verdicts = {"classes by BIC": chosen.classes > 1, "valley": _finds_valley(chosen, sample, seed + replicate)}
+    verdicts = {"classes by BIC": chosen.classes > 1, "valley": _valley_p(chosen, sample, seed + replicate) <= LEVEL}
     if patients == PATIENTS and (three := choose_fit(fits, [3], 0, fixed=3)):
         shares = Estimates(ClassModel.of(three, sample), sample).shares()[0]
         for row in shares[shares["arm"] != ""].itertuples():
@@ -55,5 +57,5 @@ def _sample(population: str, dropout: str, patients: int, seed: int, replicate: 
     return Sample.learn(simulate_population(population, dropout, patients, rng), None, 1)
 
 
-def _finds_valley(fit: Fit, sample: Sample, seed: int) -> bool:
-    return look_for_valleys(ClassModel.of(fit, sample), sample, seed).overall["p_value"].iloc[0] <= LEVEL
+def _valley_p(fit: Fit, sample: Sample, seed: int) -> float:
+    return look_for_valleys(ClassModel.of(fit, sample), sample, seed).overall["p_value"].iloc[0]

@@ -15,6 +15,7 @@ from moodcourse.analyses.principal_points.curves import fit_population
 from moodcourse.analyses.principal_points.partition import place_points, points_table
 from moodcourse.analyses.principal_points.relapse import compare_relapse
 from moodcourse.analyses.principal_points.windows import Window
+from moodcourse.analyses.validation_study.scenarios import rejects
 from moodcourse.config.early_improvement import EarlyImprovementConfig
 from moodcourse.seeds import stream
 from moodcourse.simulation.cohorts import read_cohort
@@ -31,7 +32,7 @@ def relapse(seed: int, replicate: int) -> dict[str, float]:
     window = Window(study.description.name, 0, 14)
     groups, overall, _ = compare_relapse([(study, classify(partitions, study))], points_table(partitions), [window])
     return {
-        "arm by group": overall["interaction_p"].iloc[0] <= 0.05,
+        "arm by group": rejects(overall["interaction_p"].iloc[0]),
         "common hazard ratio": _share_covered(overall),
         "hazard ratios in groups": _share_covered(groups),
     }

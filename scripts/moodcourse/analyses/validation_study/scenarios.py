@@ -1,6 +1,9 @@
-"""Which populations the study simulates."""
+"""Which populations the study simulates, and how a test is scored on them."""
 
 from itertools import product
+from math import isnan, nan
+
+from moodcourse.evaluation.intervals import LEVEL
 
 POPULATIONS = {
     "normal": "Normal",
@@ -22,3 +25,8 @@ SINGLE_POPULATIONS = [
     ("flat", "middle"),
 ]
 POWER_AT = (1357, 500, 200)
+
+
+def rejects(p_value: float) -> float:
+    """NaN for a test that could not be run, which must not pass for one that held its level."""
+    return nan if isnan(p_value) else float(p_value <= LEVEL)

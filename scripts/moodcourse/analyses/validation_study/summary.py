@@ -32,6 +32,8 @@ def rates_table(verdicts: pd.DataFrame) -> pd.DataFrame:
     paper_sized = valley & (rates["scenario"] == f"three classes {POWER_AT[0]}")
     target = np.select([level, paper_sized, valley | by_bic], [0.05, POWER_SOUGHT, np.nan], 0.95)
     excess, allowed = rates["rate"] - target, 3 * np.sqrt(target * (1 - target) / rates["datasets"])
+    # This one is a mean over groups, and varies less than a count would.
+    allowed = allowed.mask(rates["verdict"] == "hazard ratios in groups", 3 * rates["standard_error"])
     # The continuum test's null is wide, so it may well reject less often than its level.
     met = np.select([paper_sized, valley], [excess >= 0, excess <= allowed], excess.abs() <= allowed)
     return rates.assign(target=target, met=pd.Series(met, dtype="boolean").mask(np.isnan(target)))

@@ -1,0 +1,55 @@
+"""What the report says of informative drop-out."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from moodcourse.reporting import document
+from moodcourse.reporting.formats import listing, number, with_interval
+from moodcourse.reporting.tables import Tables
+
+
+def dropout_finding(tables: Tables) -> Iterator[str]:
+    responders = tables["dropout_nnt"][tables["dropout_nnt"]["group"].isna()]
+    for arm, rows in responders[responders["worse_in"] == "active arms"].groupby("arm", sort=False):
+        usual, worst = next(rows[rows["shift"] == 0].itertuples()), next(rows.nlargest(1, "shift").itertuples())
+        if worst.difference != usual.difference:
+            yield (
+                f"If those who left arm {arm} had scored {worst.shift:g} points worse than expected, and those who "
+                f"left arm {worst.control} had not, the difference in responders would be "
+                f"{with_interval(worst, 'difference', 0, 100)} percentage points, "
+                f"against {number(100 * usual.difference, 0)} in the main analysis."
+            )
+
+
+def dropout_methods(tables: Tables) -> Iterator[str]:
+    if (shares := tables["dropout_shares"])["n_left"].any():
+        shifts = listing((f"{shift:g}" for shift in shares["shift"].unique() if shift), "or")
+        yield (
+            "In a sensitivity analysis, scores missed after drop-out were drawn from the model and raised by "
+            f"{shifts} points, and the class shares were estimated again with the class curves held fixed."
+        )
+
+
+def dropout_exhibits(tables: Tables, figures: document.Figures) -> Iterator[document.Exhibit]:
+    if tables["dropout_shares"]["n_left"].any():
+        caption = (
+            "At 0, patients who left went on as the model expects from their scores. Flat lines mean that this "
+            "assumption matters little."
+        )
+        yield document.figure("Class shares if patients who left did worse", caption, figures["dropout"])
+        contrasts = tables["dropout_nnt"]
+        responders = contrasts[contrasts["group"].isna()]
+        yield document.table(
+            "Treatment effects if patients who left did worse",
+            "The difference in share from the control arm, in percentage points, and the number needed to treat. "
+            "Intervals keep the width that they have at a shift of 0.",
+            ["Arm", "Class", "Worse in", "Shift", "Difference (95% CI)", "NNT", "Note"],
+            map(_contrast, (responders if len(responders) else contrasts).itertuples()),
+            "tables/dropout_nnt.csv",
+            text_columns=3,
+        )
+
+
+def _contrast(row: Any) -> list[str]:
+    difference = with_interval(row, "difference", 1, 100)
+    return [row.arm, row.label, row.worse_in, f"{row.shift:g}", difference, number(row.nnt, 1), row.note]
