@@ -30,7 +30,7 @@ CASES = {
     ),
     "own days": replace(TIDY, visits=VISITS.assign(week=VISITS["week"] + DAYS_LATE / 7)),
     "no baseline": replace(
-        TIDY, description=replace(TIDY.description, schedule=(0, 2, 4, 8)), visits=VISITS.query("week >= 2")
+        TIDY, description=replace(TIDY.description, schedule=(0, 1, 2, 4, 6, 8)), visits=VISITS.query("week > 0")
     ),
     "some lack the baseline": replace(
         TIDY, visits=VISITS.query("week == 4 or week in [0, 8] and index % 7 > 0 or week == 1")
