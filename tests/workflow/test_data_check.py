@@ -24,7 +24,7 @@ def project(tmp_path_factory):
 
 def test_a_config_without_analyses_gives_just_the_check(project):
     results = project.folder / "results"
-    assert {path.name for path in results.iterdir()} == {"datasets", "report.html", "tables.docx", "tables.xlsx"}
+    assert {path.name for path in results.iterdir() if path.is_dir()} == {"datasets", "work"}
     assert read_table(results / "datasets/other/tables/arms.csv")["patients"].tolist() == [24, 24]
     assert "\n'@<b>" in (results / "datasets/used/tables/visits.csv").read_text()
     assert project.report.count("<img") == 2
