@@ -1,4 +1,4 @@
-"""Each method as a forecaster of one week's score: its chosen form is refitted, then shown new patients' first visits."""
+"""Each method as a forecaster: its chosen form is refitted, and then shown other patients' first visits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.refits import refit_widely
+from moodcourse.analyses.growth_mixture.refits import refit_blind
 from moodcourse.analyses.pca_model.fit import Spectrum
 from moodcourse.analyses.pca_model.model import Frozen
 from moodcourse.analyses.principal_points.classify import eligible
@@ -21,6 +21,7 @@ from moodcourse.trajectory.individual import class_posteriors
 from moodcourse.trajectory.mixed_model import fit_mixed_model
 
 GROUPS, OWN_CURVE = "group curves", "own curve"
+STARTS = 8
 
 
 class Question(NamedTuple):
@@ -56,12 +57,18 @@ def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         seen = courses.take(np.flatnonzero(training[patients]))
         model = fit_mixed_model(seen, basis, reml=partition.population.model.reml)
-        if not (model.converged and len(model.spreads)):
+        if not model.usable:
             raise Unidentified("the refit did not converge, or found no spread")
         points, answers = Points.place(model, model.posterior(seen), partition.k), []
         for _, known, _, week in questions:
-            posterior, at = model.posterior(known.between(basis.first_week, basis.last_week)), basis(np.array([week]))[0]
-            offsets = {GROUPS: points.probabilities(model, posterior) @ points.offsets, OWN_CURVE: posterior.means @ model.axes.T}
+            posterior, at = (
+                model.posterior(known.between(basis.first_week, basis.last_week)),
+                basis(np.array([week]))[0],
+            )
+            offsets = {
+                GROUPS: points.probabilities(model, posterior) @ points.offsets,
+                OWN_CURVE: posterior.means @ model.axes.T,
+            }
             answers.append({kind: (model.mean() + offset) @ at for kind, offset in offsets.items()})
         return answers
 
@@ -73,12 +80,21 @@ def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
     patients = sample.subjects.index.to_numpy()
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
-        refit, answers = refit_widely(model.mixture, sample, np.flatnonzero(training[patients]), seed, "forecast"), []
+        refit, answers = (
+            refit_blind(model.mixture, sample, np.flatnonzero(training[patients]), seed, "forecast", STARTS),
+            [],
+        )
+        refit.require_convergence()
         for asked, known, _, week in questions:
             early = replace(sample.take(np.searchsorted(patients, asked)), courses=structure.usable(known))
             probabilities, at = refit.probabilities(early), structure.fixed(np.array([week]))[0]
             own = np.column_stack([each.means @ at for each in class_posteriors(refit.mixture, early.courses)])
-            answers.append({GROUPS: probabilities @ refit.mixture.parameters.means @ at, OWN_CURVE: (probabilities * own).sum(axis=1)})
+            answers.append(
+                {
+                    GROUPS: probabilities @ refit.mixture.parameters.means @ at,
+                    OWN_CURVE: (probabilities * own).sum(axis=1),
+                }
+            )
         return answers
 
     return Forecaster(patients, structure.period[1], fit)
@@ -90,6 +106,8 @@ def _components(frozen: Frozen, dataset: Dataset) -> Forecaster:
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         model = Spectrum.estimate(panel.take(np.flatnonzero(training[patients]))).fit(frozen.model.components)
+        if not model.converged:
+            raise Unidentified("the refit did not converge")
         answers = []
         for asked, _, known_week, week in questions:
             early = panel.take(np.searchsorted(patients, asked)).only(panel.weeks <= known_week + SAME_TIME)

@@ -5,13 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.continuum_report import continuum_methods
+from moodcourse.analyses.growth_mixture.dropout_report import dropout_methods
 from moodcourse.analyses.growth_mixture.findings import COVARIANCES, chosen_model
+from moodcourse.analyses.growth_mixture.points_report import points_methods
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import scheduled_visits
 from moodcourse.data.visit_times import common_schedule
 from moodcourse.reporting import guidelines
 from moodcourse.reporting.document import Exhibit
 from moodcourse.reporting.formats import counted, listing, mean_and_sd, number, weeks_listed
+from moodcourse.reporting.stability import stability_methods
 from moodcourse.reporting.tables import Tables
 
 Settings = Mapping[str, Any]
@@ -57,6 +61,10 @@ def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[st
         )
         if tables["latent_agreement"]["kappa"].notna().any():
             yield "Their agreement with the mixture was measured by Cohen's kappa."
+    yield from continuum_methods(tables)
+    yield from points_methods(tables)
+    yield from dropout_methods(tables)
+    yield from stability_methods(tables, "the chosen models")
     if (tables["models"]["arm"] != "all").any():
         yield "The chosen kind of model was refitted in each arm."
     if len(rules := tables["prediction_rules"]):
@@ -129,7 +137,7 @@ def _covariances(fitted: pd.DataFrame) -> str:
 
 def _membership(settings: Settings, dataset: Dataset) -> str:
     names = ["arm"] * ("arm" in dataset.subjects) if settings["membership"] is None else settings["membership"]
-    if not names:
+    if not (names := [name for name in names if dataset.subjects[name].nunique() > 1]):
         return "No covariate entered the models."
     return f"Class shares depended on {listing(names)} by a multinomial logit, estimated together with the curves."
 
