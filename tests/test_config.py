@@ -4,7 +4,8 @@ import yaml
 from moodcourse.config.project import ProjectConfig, load_config
 from moodcourse.config.reference import generated_files
 from moodcourse.errors import Refusal
-from moodcourse.jobs.settings import batches, plain
+from moodcourse.jobs.batch import batches
+from moodcourse.jobs.settings import plain
 from support.data import ROOT
 from support.project import changed
 

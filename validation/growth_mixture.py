@@ -9,20 +9,14 @@ from moodcourse.analyses.growth_mixture.estimates import Estimates
 from moodcourse.analyses.growth_mixture.fits import Family, choose_fit, fit_family
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.scales import SCALES
+from moodcourse.evaluation.intervals import Z_95
 from moodcourse.simulation import escitalopram as truth
-
-NAMES = {"TRIAL": "trial", "PATIENT": "subject", "ARM": "arm", "WEEK": "week", "MADRS": "score"}
+from moodcourse.simulation.cohorts import read_cohort
 
 
 def errors(seed: int, true_means: pd.Series) -> pd.DataFrame:
     """Each estimate minus the truth, with its standard error."""
-    tables = {
-        name: table.rename(columns=NAMES) for name, table in truth.simulate_trials("escitalopram_trials", seed).items()
-    }
-    about = Description("simulated", SCALES["madrs"], "Placebo", simulated=True)
-    sample = Sample.learn(Dataset(about, tables["visits"], tables["subjects"]), None, 1)
+    sample = Sample.learn(read_cohort("escitalopram_trials", seed), None, 1)
     fits = list(fit_family(sample, Family({"piecewise": [2, 4]}, "shared", "baseline"), 3, starts=6))
     estimates = Estimates(ClassModel.of(fits[2], sample), sample)
     curves, shares = estimates.curves().query("week in [0, 2, 4, 8]"), estimates.shares()[0].query("arm != ''")
@@ -41,7 +35,7 @@ def main(cohorts: int) -> None:
     true_means = pd.DataFrame(scores, columns=truth.WEEKS).groupby(member).mean()[truth.NODES].stack()
     found = pd.concat(errors(seed, true_means) for seed in range(1, cohorts + 1))
     found["z"] = found["error"] / found["standard_error"]
-    by_quantity = found.assign(covered=found["z"].abs() < 1.96).groupby(["group", "quantity"])
+    by_quantity = found.assign(covered=found["z"].abs() < Z_95).groupby(["group", "quantity"])
     print(
         by_quantity.agg(
             bias=("error", "mean"), mean_z=("z", "mean"), sd_z=("z", "std"), coverage=("covered", "mean")

@@ -4,8 +4,6 @@ import gc
 import sys
 from pathlib import Path
 
-__version__ = "0.1.0"
-
 # A fifth of a short job would go on searching freshly imported modules for garbage. Its script imports this package
 # first, and `jobs.logs.logged` turns the collector on again. Other programs are left alone.
 _main, _package = vars(sys.modules["__main__"]), Path(__file__).parent

@@ -237,3 +237,14 @@ def test_visits_go_to_the_nearest_scheduled_week():
     assert on_schedule(Courses.from_rows([1], [3], [9]), [0, 2, 4], 1).weeks.tolist() == [4]
     kept, nominal = scheduled_visits(Courses.from_rows([1] * 3, [0, 1.8, 2.1], [9] * 3), [0, 2], 1)
     assert (kept.tolist(), nominal.tolist()) == ([True, False, True], [0, 2, 2])
+
+
+def test_a_schedule_always_holds_the_baseline(read):
+    assert read(CLEAN, schedule=[2])[0].description.schedule == (0, 2)
+
+
+def test_nd_is_missing_among_numbers_and_a_value_among_words(read):
+    text = "id,state,bmi,week,hamd\n1,ND,ND,0,20\n2,SD,25,0,20\n3,MN,30,0,20\n"
+    subjects = read(text, covariates=["state", "bmi"])[0].subjects
+    assert subjects["state"].tolist() == ["ND", "SD", "MN"]
+    assert subjects["bmi"].isna().tolist() == [True, False, False]

@@ -8,7 +8,7 @@ from moodcourse.lasso.path import TOLERANCE, cross_validate, lasso_at, lasso_pat
 from moodcourse.lasso.problem import Binomial, Cox, Poisson, Problem
 from moodcourse.lasso.refit import fit_mixed_logistic
 from support.data import fixture_table, r_answers
-from support.lasso import laplace_loglik
+from support.lasso import laplace_loglik, probability_in
 
 DATA, R = fixture_table("lasso"), r_answers("lasso")
 X = DATA.filter(regex="^x")
@@ -71,7 +71,7 @@ def test_refit_is_glmers(name, y, weights):
     assert_allclose(errors, expected["errors"], rtol=1e-4)
     assert_allclose(errors, expected.get("hessian_errors") or expected["errors"], rtol=0.01)
     assert_allclose(fit.group_effects, np.array(expected["effects"])[np.array(fit.groups, int)], atol=1e-4)
-    assert_allclose(fit.probability_in(X, DATA.trial)[:20], expected["fitted"], atol=1e-4)
+    assert_allclose(probability_in(fit, X, DATA.trial)[:20], expected["fitted"], atol=1e-4)
 
 
 @pytest.mark.parametrize("groups", [None, ["only"] * len(DATA)])

@@ -11,7 +11,7 @@ from moodcourse.errors import Refusal
 from moodcourse.lasso.folds import draw_folds
 from moodcourse.lasso.path import cross_validate, lasso_at, lasso_path
 from moodcourse.lasso.problem import Binomial, Cox, Poisson, Problem
-from support.lasso import FAMILIES, awkward_problem, laplace_loglik, violation
+from support.lasso import FAMILIES, awkward_problem, laplace_loglik, probability_in, violation
 
 
 def trials(seed, people, terms, spread, effects=(0.8, -0.6, 0.5)):
@@ -73,7 +73,7 @@ def test_mixed_cross_validation_is_separate_fits_scored_with_their_trials_interc
     y, total = problem.outcome.y, np.zeros(3)
     for k in range(4):
         for i, fit in enumerate(lasso_path(replace(problem, weights=folds != k), penalties, 1e-12).fits):
-            chance = fit.probability_in(problem.x, problem.groups)
+            chance = probability_in(fit, problem.x, problem.groups)
             total[i] -= 2 * np.log(np.where(y, chance, 1 - chance))[folds == k].sum()
     assert_allclose(cross_validate(problem, folds, penalties).deviance, total / 500, rtol=1e-4)
 
@@ -119,7 +119,7 @@ def test_of_two_equal_columns_only_the_first_enters():
 def test_with_nothing_to_select_the_path_is_the_intercept(x):
     result = cross_validate(Problem(x, Binomial(np.arange(40) < 10)), np.arange(40) % 4)
     assert len(result.deviance) == 1 and not len(result.fit.selected)
-    assert_allclose(result.fit.probability(x), 0.25, rtol=1e-5)
+    assert_allclose(expit(result.fit.linear_predictor(x)), 0.25, rtol=1e-5)
 
 
 def test_eight_events_in_500_people_are_cross_validated():

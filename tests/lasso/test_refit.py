@@ -11,7 +11,7 @@ from scipy.stats import norm
 from moodcourse.lasso.fits import averaged_probability
 from moodcourse.lasso.refit import fit_mixed_logistic
 from support.data import fixture_table
-from support.lasso import laplace_loglik
+from support.lasso import laplace_loglik, probability_in
 
 DATA = fixture_table("lasso")
 X, Y, TRIAL = DATA[["x1", "x2", "x8"]].to_numpy(), DATA.y.to_numpy(), DATA.trial.to_numpy()
@@ -51,7 +51,7 @@ def test_trials_that_alone_decide_the_outcome_give_finite_predictions():
     y = TRIAL % 2
     fit = fit_mixed_logistic(X, y, TRIAL)
     assert fit.separated.all() and fit.variance > 50
-    assert_allclose(fit.probability_in(X, TRIAL), y, atol=0.02)
+    assert_allclose(probability_in(fit, X, TRIAL), y, atol=0.02)
 
 
 def test_a_model_with_no_terms_has_the_textbook_likelihood():
@@ -69,7 +69,7 @@ def test_the_averaged_probability_is_the_integral(variance):
 
 def test_only_a_seen_trial_gets_its_own_intercept():
     fit = fit_mixed_logistic(X, Y, TRIAL)
-    seen, unseen = fit.probability_in(X[:2], ["3", "new"])
+    seen, unseen = probability_in(fit, X[:2], ["3", "new"])
     assert seen == pytest.approx(expit(fit.linear_predictor(X[0]) + fit.group_effects[fit.groups.index("3")]))
-    assert unseen == pytest.approx(fit.averaged_probability(X[1]))
-    assert abs(unseen - 0.5) < abs(fit.probability(X[1]) - 0.5)
+    assert unseen == pytest.approx(averaged_probability(fit.linear_predictor(X[1]), fit.variance))
+    assert abs(unseen - 0.5) < abs(expit(fit.linear_predictor(X[1])) - 0.5)

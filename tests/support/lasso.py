@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
+from moodcourse.lasso.fits import probability_given
 from moodcourse.lasso.problem import Binomial, Cox, Poisson, Problem
 
 FAMILIES = ["binomial", "poisson", "cox", "mixed"]
@@ -71,3 +72,9 @@ def awkward_problem(family, seed, people, terms):
     if family == "cox":
         outcome = Cox(np.round(rng.exponential(np.exp(-signal)), rng.integers(3)), y)
     return Problem(x, outcome, weights, offset, [2] * rng.integers(2), groups if family == "mixed" else None)
+
+
+def probability_in(fit, x, groups):
+    known = dict(zip(fit.groups, fit.group_effects, strict=True))
+    effects = np.array([known.get(name, np.nan) for name in np.asarray(groups).astype(str)])
+    return probability_given(fit.linear_predictor(x), effects, fit.variance)

@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from moodcourse import __version__
+from moodcourse.version import VERSION
 from support.data import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md", ROOT / "results/README.md"]
@@ -73,4 +73,4 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_citation_names_this_version():
-    assert yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))["version"] == __version__
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))["version"] == VERSION

@@ -56,7 +56,7 @@ rule plot_class_checks:
     input:
         lambda wildcards: tables_of(wildcards.analysis, CONTINUUM_TABLES + DROPOUT_TABLES),
     output:
-        [f"{MIXTURE}/figures/{name}{suffix}" for name in CHECK_FIGURES for suffix in FIGURE_FORMATS],
+        [f"{MIXTURE}/figures/{name}{suffix}" for name in CLASS_CHECK_FIGURES for suffix in FIGURE_FORMATS],
     log:
         "logs/plot_class_checks/{analysis}.log",
     conda:

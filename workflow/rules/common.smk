@@ -7,9 +7,10 @@ from functools import cache
 from moodcourse.config.project import load_config
 from moodcourse.config.text import read_config
 from moodcourse.errors import Refusal
+from moodcourse.jobs.batch import batches
 from moodcourse.jobs.digest import checksum, code_digest, refuse_stale_installation
 from moodcourse.jobs.logs import STOPPED
-from moodcourse.jobs.settings import batches, plain
+from moodcourse.jobs.settings import plain
 from moodcourse.jobs.software import software_digest
 
 

@@ -17,7 +17,7 @@ def models_without_trials(analysis):
 
 
 def targets_without_trials(analysis):
-    if not PROJECT.sources[analysis.dataset].trial or not models_without_trials(analysis):
+    if not PROJECT.sources[analysis.dataset].has_trials or not models_without_trials(analysis):
         return []
     return list(analysis.targets)[: {"none": 0, "primary": 1, "all": None}[analysis.leave_one_trial_out]]
 
@@ -59,11 +59,11 @@ def left_out_trial_files(wildcards):
 
 def early_plan_settings(wildcards):
     names = ["early_week", "early_percent", "outcome_weeks", "demographics", "age", "min_age", "treatment_groups"]
-    return keys(*names, "held_out", "uses_items")(wildcards) | {"seed": PROJECT.seed}
+    return keys_and_seed(*names, "held_out", "uses_items")(wildcards)
 
 
 def early_procedure(wildcards):
-    return {"procedure": keys("folds", "max_correlation")(wildcards) | {"seed": PROJECT.seed}}
+    return {"procedure": keys_and_seed("folds", "max_correlation")(wildcards)}
 
 
 def early_fit_settings(wildcards):

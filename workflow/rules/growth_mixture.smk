@@ -175,9 +175,7 @@ rule explain_endpoint:
     conda:
         ENVIRONMENT
     params:
-        settings=settings(
-            "explain_endpoint", lambda wildcards: {"starts": analysis_of(wildcards).starts, "seed": PROJECT.seed}
-        ),
+        settings=settings("explain_endpoint", keys_and_seed("starts")),
     script:
         "../../scripts/explain_endpoint.py"
 
@@ -231,7 +229,7 @@ rule resample_rules:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("resample_rules", lambda wildcards: {"seed": PROJECT.seed}),
+        settings=settings("resample_rules", keys_and_seed()),
     script:
         "../../scripts/resample_rules.py"
 

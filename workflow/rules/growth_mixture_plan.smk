@@ -3,7 +3,7 @@
 MIXTURES = PROJECT.analyses_using("growth_mixture")
 MIXTURE = folder_of("growth_mixture")
 FIT_FIGURES = ["selection", "mean_curves", "starts"]
-CHECK_FIGURES = ["continuum", "dropout"]
+CLASS_CHECK_FIGURES = ["continuum", "dropout"]
 CONTINUUM_TABLES = ["continuum", "continuum_pairs", "continuum_histogram"]
 DROPOUT_TABLES = ["dropout_shares", "dropout_nnt"]
 # The figures that the config can turn off, and the tables that each is drawn from.
@@ -35,7 +35,7 @@ def growth_mixture_figures(name, formats=FIGURE_FORMATS):
     analysis = MIXTURES[name]
     optional = {"latent_classes": analysis.latent_classes, "roc": analysis.prediction_weeks, "by_arm": analysis.by_arm}
     optional["points"] = analysis.principal_points
-    names = FIT_FIGURES + CHECK_FIGURES + stability_figures(name) + [name for name in optional if optional[name]]
+    names = FIT_FIGURES + CLASS_CHECK_FIGURES + stability_figures(name) + [name for name in optional if optional[name]]
     return figures_of(name, names + [f"classes_{dataset}" for dataset in analysis.all_datasets], formats)
 
 
@@ -64,7 +64,7 @@ def null_fits(wildcards):
 def one_model(*names):
     def values(wildcards):
         model = analysis_of(wildcards).models()[wildcards.model]
-        return model | {"seed": PROJECT.seed} | keys("membership", "min_visits", *names)(wildcards)
+        return model | keys_and_seed("membership", "min_visits", *names)(wildcards)
 
     return values
 

@@ -12,7 +12,7 @@ rule fit_components:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("fit_components", seeded_keys("by_arm", "folds", "max_components")),
+        settings=settings("fit_components", keys_and_seed("by_arm", "folds", "max_components")),
     script:
         "../../scripts/fit_components.py"
 
@@ -55,7 +55,7 @@ rule apply_components:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("apply_components", seeded_keys("all_datasets", "predictive_draws")),
+        settings=settings("apply_components", keys_and_seed("all_datasets", "predictive_draws")),
     script:
         "../../scripts/apply_components.py"
 
@@ -71,7 +71,7 @@ rule fit_parametric_curves:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("fit_parametric_curves", seeded_keys("by_arm", "folds", "curves")),
+        settings=settings("fit_parametric_curves", keys_and_seed("by_arm", "folds", "curves")),
     script:
         "../../scripts/fit_parametric_curves.py"
 
@@ -106,7 +106,7 @@ rule resample_components:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("resample_components", seeded_keys("bootstrap")),
+        settings=settings("resample_components", keys_and_seed("bootstrap")),
     script:
         "../../scripts/resample_components.py"
 
@@ -119,7 +119,7 @@ rule simulate_curve_study:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("simulate_curve_study", seeded_keys("study_patients")),
+        settings=settings("simulate_curve_study", keys_and_seed("study_patients")),
     script:
         "../../scripts/simulate_curve_study.py"
 

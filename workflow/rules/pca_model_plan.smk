@@ -6,10 +6,6 @@ COMPONENT_FIGURES = ["selection", "components", "individual_fits", "predictive_c
 STUDY_REPLICATES_PER_JOB = 10
 
 
-def seeded_keys(*names):
-    return lambda wildcards: keys(*names)(wildcards) | {"seed": PROJECT.seed}
-
-
 def plotted_component_tables(name):
     names = ["components", "variances", "loadings", "predictive_check", "residuals", "forecast", "comparison"]
     return tables_of(name, names + (["loading_bands"] if PCA_MODELS[name].bootstrap else []))

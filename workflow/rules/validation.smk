@@ -12,7 +12,7 @@ rule simulate_checks:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("simulate_checks", lambda wildcards: {"seed": PROJECT.seed}),
+        settings=settings("simulate_checks", keys_and_seed()),
     script:
         "../../scripts/simulate_checks.py"
 

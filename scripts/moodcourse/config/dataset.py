@@ -51,7 +51,7 @@ class DatasetConfig(Section):
     age_in_months: Text | None = None
     """A covariate that holds age in months. It becomes years, at the patient's youngest. Default: `interview_age`."""
     schedule: Several[Annotated[float, Field(ge=0)]] = []
-    """Nominal weeks of the visits, for results that are given by visit. Default: the distinct times."""
+    """Nominal weeks, for results that are given by visit. Week 0 is always one. Default: the distinct times."""
     window: float = Field(1, ge=0)
     """A visit goes to the nearest scheduled week within this many weeks."""
     simulated: bool = False
@@ -84,6 +84,11 @@ class DatasetConfig(Section):
         return tuple(
             codes[name] - self.visits.items_from if name in codes else standard[at] for at, name in enumerate(items)
         )
+
+    @property
+    def has_trials(self) -> bool:
+        """In a column, or as files that are pooled."""
+        return bool(self.trial) or any(file.trials for file in self.files.values())
 
     @property
     def files(self) -> dict[str, FileConfig]:

@@ -5,6 +5,7 @@ from unicodedata import normalize
 
 MISSING_LABELS = frozenset({"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 MISSING_NUMBERS = MISSING_LABELS | {"nd"}
+YES_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "n": 0.0, "false": 0.0, "0": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?0?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _INVISIBLE = re.compile("[\x00-\x08\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _DIGITS = re.compile(r"\d+")

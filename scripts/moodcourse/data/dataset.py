@@ -32,7 +32,7 @@ class Description:
     @classmethod
     def load(cls, path: str | Path) -> "Description":
         """Without reading any patient, given the data set's folder or any file in it."""
-        stored = json.loads((_folder_of(path) / "dataset.json").read_text())
+        stored = json.loads((folder_of(path) / "dataset.json").read_text())
         tuples = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
         return cls(**stored | tuples | {"scale": Scale(**stored["scale"])})
 
@@ -77,7 +77,7 @@ class Dataset:
     @classmethod
     def load(cls, path: str | Path) -> "Dataset":
         """Read a data set, given its folder or any file in it."""
-        folder = _folder_of(path)
+        folder = folder_of(path)
         relapse = read_frame(folder / "relapse.parquet")
         return cls(
             Description.load(folder),
@@ -92,5 +92,5 @@ class Dataset:
         return [cls.load(folder) for folder in dict.fromkeys(Path(file).parent for file in files)]
 
 
-def _folder_of(path: str | Path) -> Path:
+def folder_of(path: str | Path) -> Path:
     return Path(path) if Path(path).is_dir() else Path(path).parent

@@ -10,7 +10,7 @@ from pyarrow import compute
 
 from moodcourse.arrays import Integers
 from moodcourse.config.dataset import DatasetConfig
-from moodcourse.data.cells import MISSING_NUMBERS, as_number, label_key, name_key, natural_key
+from moodcourse.data.cells import MISSING_LABELS, MISSING_NUMBERS, as_number, label_key, name_key, natural_key
 from moodcourse.data.dataset import KEY
 from moodcourse.data.source import Source
 
@@ -26,7 +26,7 @@ def attribute_columns(config: DatasetConfig) -> dict[str, str]:
 def read_keys(source: Source, config: DatasetConfig) -> pd.DataFrame:
     """(trial, subject) of each row. The trial is None where there are trials but this file does not name them."""
     subjects = source.identifiers(config.subject) if config.subject else source.row_numbers.astype(str)
-    trials: pd.Series | str | None = None if _has_trials(config) else ONLY_TRIAL
+    trials: pd.Series | str | None = None if config.has_trials else ONLY_TRIAL
     if config.trial and source.has(config.trial):
         source.refuse_any(config.trial, source.convert(config.trial, len, int) == 0, "every row needs a trial.")
         trials = source.labels(config.trial, missing=frozenset())
@@ -96,12 +96,8 @@ def _read_covariate(source: Source, column: str, categorical: bool) -> pd.Series
     mostly_numbers = 2 * sum(as_number(text) is not None for text in written) > len(written)
     padded_codes = any(re.fullmatch(r"0\d+", text) for text in written)
     if categorical or padded_codes or not mostly_numbers:
-        return source.labels(column, MISSING_NUMBERS)
+        return source.labels(column, MISSING_NUMBERS if mostly_numbers else MISSING_LABELS)
     return source.numbers(column, "Correct it, list it under missing, or list the column under categorical.")
-
-
-def _has_trials(config: DatasetConfig) -> bool:
-    return bool(config.trial) or any(file.trials for file in config.files.values())
 
 
 def _texts(texts: Iterable[str]) -> pa.Array:

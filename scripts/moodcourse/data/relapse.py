@@ -7,13 +7,11 @@ import pandas as pd
 
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import RelapseConfig
-from moodcourse.data.cells import MISSING_NUMBERS, code_key
+from moodcourse.data.cells import MISSING_NUMBERS, YES_NO, code_key
 from moodcourse.data.dates import read_dates
 from moodcourse.data.patients import find_patients, read_keys
 from moodcourse.data.source import Source
 from moodcourse.data.times import refuse_distant, to_weeks
-
-_EVENT_CODES = dict.fromkeys(("1", "y", "yes", "true"), 1.0) | dict.fromkeys(("0", "n", "no", "false"), 0.0)
 
 
 def relapse_columns(config: RelapseConfig) -> dict[str, str]:
@@ -71,7 +69,7 @@ def _relapsed(source: Source, config: RelapseConfig) -> pd.Series:
         source.refuse_any(config.censored, reasons < 0, "expected 0 for a relapse or a positive number.")
         return (reasons == 0).astype(float).where(reasons.notna())
     column = str(config.event)
-    codes = {code_key(code): float(event) for code, event in config.event_values.items()} or _EVENT_CODES
+    codes = {code_key(code): float(event) for code, event in config.event_values.items()} or YES_NO
     relapsed = source.convert(column, lambda text: codes.get(code_key(text), np.nan), float)
     source.refuse_any(
         column,

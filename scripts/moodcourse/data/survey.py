@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from moodcourse.data.dataset import folder_of
 from moodcourse.data.frames import read_frame
 from moodcourse.data.variables import Variables
 
@@ -48,7 +49,7 @@ class Survey:
     @classmethod
     def load(cls, path: str | Path) -> "Survey":
         """Read a survey, given its folder or any file in it."""
-        folder = Path(path) if Path(path).is_dir() else Path(path).parent
+        folder = folder_of(path)
         description = SurveyDescription(**json.loads((folder / "survey.json").read_text()))
         return cls(description, read_frame(folder / "subjects.parquet"))
 

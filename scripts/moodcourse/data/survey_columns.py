@@ -5,9 +5,8 @@ import pandas as pd
 
 from moodcourse.arrays import Floats
 from moodcourse.config.files import FileConfig
-from moodcourse.data.cells import as_text
+from moodcourse.data.cells import YES_NO, as_text
 from moodcourse.data.source import Source
-from moodcourse.data.variables import YES_NO
 from moodcourse.errors import Refusal
 
 # What surveys write for "refused", "don't know" and "not asked".

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
-from moodcourse.data.cells import as_text, code_key, name_key
+from moodcourse.data.cells import YES_NO, as_text, code_key, name_key
 from moodcourse.data.expressions import Name, Node, Operation, names_in, parse
 from moodcourse.errors import Refusal, first_few, suggestion
 
-YES_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "n": 0.0, "false": 0.0, "0": 0.0}
 _NO_ANSWER = re.compile(
     r"refused?|do(n.?t| not) know|dk|unknown|missing|no answer|not (asked|answered|applicable|sure)|prefer not.*|\?",
     re.IGNORECASE,

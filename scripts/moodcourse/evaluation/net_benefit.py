@@ -9,14 +9,14 @@ from moodcourse.evaluation.roc import roc_curve
 THRESHOLDS = np.arange(1, 100) / 100
 
 
-def net_benefit(probability: Floats, outcome: Flags, thresholds: Floats = THRESHOLDS) -> pd.DataFrame:
+def net_benefit(probability: Floats, outcome: Flags) -> pd.DataFrame:
     """True positives per patient, less false positives weighted by the odds of the threshold.
 
     `net_benefit` acts where probability >= threshold and `net_benefit_all` on everyone. Acting on no one gains 0.
     """
     curve, prevalence = roc_curve(probability, outcome), np.mean(outcome)
-    rule, odds = np.searchsorted(curve.thresholds, thresholds), thresholds / (1 - thresholds)
+    rule, odds = np.searchsorted(curve.thresholds, THRESHOLDS), THRESHOLDS / (1 - THRESHOLDS)
     caught = np.nan_to_num(curve.sensitivity[rule]) * prevalence
     false_alarms = np.nan_to_num(1 - curve.specificity[rule]) * (1 - prevalence)
     gains = {"net_benefit": caught - odds * false_alarms, "net_benefit_all": prevalence - odds * (1 - prevalence)}
-    return pd.DataFrame({"threshold": thresholds} | gains)
+    return pd.DataFrame({"threshold": THRESHOLDS} | gains)

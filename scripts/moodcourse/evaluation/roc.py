@@ -65,8 +65,8 @@ def auc(marker: Floats, outcome: Flags, weights: Floats | None = None) -> float:
     return float(positive @ _mid_share(negative) / positive.sum())
 
 
-def roc_curve(marker: Floats, outcome: Flags, weights: Floats | None = None) -> RocCurve:
-    values, _, positive, negative = _tally(marker, outcome, weights)
+def roc_curve(marker: Floats, outcome: Flags) -> RocCurve:
+    values, _, positive, negative = _tally(marker, outcome)
     missed, cleared = _below(positive), _below(negative)
     with np.errstate(invalid="ignore"):
         return RocCurve(np.append(values, np.inf), (missed[-1] - missed) / missed[-1], cleared / cleared[-1])

@@ -9,9 +9,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from moodcourse import __version__
 from moodcourse.jobs.digest import checksum
 from moodcourse.jobs.software import package_versions
+from moodcourse.version import VERSION
 
 
 def describe_run(settings: dict[str, Any], results: Iterable[str], source: Path) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def describe_run(settings: dict[str, Any], results: Iterable[str], source: Path)
     cohorts = {name: dataset["seed"] for name, dataset in config["datasets"].items() if "simulate" in dataset}
     return {
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "moodcourse": {"version": __version__, "commit": _commit(source), "code_digest": settings["workflow_code"]},
+        "moodcourse": {"version": VERSION, "commit": _commit(source), "code_digest": settings["workflow_code"]},
         "seeds": {"analyses": config["seed"], "simulated_datasets": cohorts},
         "software": {
             "installed_by": settings["installed_by"],

@@ -34,22 +34,10 @@ class LinearFit(ReadOnlyArrays):
         """With no offset and no group's intercept."""
         return self.intercept + np.asarray(x, dtype=float) @ self.coefficients
 
-    def probability(self, x: ArrayLike) -> Floats:
-        """Of a binomial outcome, in a group whose intercept is 0."""
-        return expit(self.linear_predictor(x))
 
-    def averaged_probability(self, x: ArrayLike) -> Floats:
-        """Of a binomial outcome, averaged over group effects: the prediction for an unseen trial."""
-        return averaged_probability(self.linear_predictor(x), self.variance)
-
-    def probability_in(self, x: ArrayLike, groups: ArrayLike) -> Floats:
-        """Of a binomial outcome, with each row's fitted group intercept; averaged where the group is unseen."""
-        known = dict(zip(self.groups, self.group_effects, strict=True))
-        effects = np.array([known.get(name, np.nan) for name in np.asarray(groups).astype(str)])
-        linear, unseen = self.linear_predictor(x), np.isnan(effects)
-        probability = expit(linear + effects)
-        probability[unseen] = averaged_probability(linear[unseen], self.variance)
-        return probability
+def probability_given(log_odds: Floats, effects: Floats, variance: float) -> Floats:
+    """Of a binomial outcome, with each row's group effect. Where that is NaN, it is averaged over the effects."""
+    return np.where(np.isnan(effects), averaged_probability(log_odds, variance), expit(log_odds + effects))
 
 
 @dataclass(frozen=True)

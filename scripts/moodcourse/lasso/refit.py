@@ -1,4 +1,4 @@
-"""The unpenalised logistic model with a random intercept, by Laplace's approximation. It does not import numba."""
+"""The unpenalised logistic model with a random intercept, by Laplace's approximation."""
 
 from dataclasses import dataclass
 

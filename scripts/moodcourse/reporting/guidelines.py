@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from moodcourse import __version__
 from moodcourse.reporting.document import Exhibit, checklist
+from moodcourse.version import VERSION
 
-SOFTWARE = f"moodcourse {__version__}"
+SOFTWARE = f"moodcourse {VERSION}"
 CODE = f"The config file and {SOFTWARE} repeat the analysis. Share the config."
 
 _GROLTS = {

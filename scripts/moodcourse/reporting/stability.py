@@ -9,6 +9,7 @@ from moodcourse.reporting import document
 from moodcourse.reporting.formats import BLANK, counted, listing, number, percent, with_interval
 from moodcourse.reporting.tables import Tables
 
+# Below this mean Jaccard index, a group is commonly taken not to hold.
 UNSTABLE_JACCARD = 0.6
 # A group of fewer says little about how well a trial replicates it.
 FEWEST_TO_NAME = 10

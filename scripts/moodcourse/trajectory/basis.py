@@ -83,9 +83,9 @@ class Basis:
             raise ValueError(f"Curves are not extrapolated beyond weeks {self.first_week:g} to {self.last_week:g}.")
         return self._splines(weeks) @ self._orthonormaliser
 
-    def grid(self, points: int = 49) -> Floats:
+    def grid(self) -> Floats:
         """Times for drawing a curve over the study period, with its corners."""
-        return np.union1d(np.linspace(self.first_week, self.period_end, points), self.knots)
+        return np.union1d(np.linspace(self.first_week, self.period_end, 49), self.knots)
 
     @property
     def term_names(self) -> list[str]:

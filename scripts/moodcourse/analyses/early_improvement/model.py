@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.analyses.early_improvement.terms import Factor, Term, design
 from moodcourse.arrays import Flags, Floats
-from moodcourse.lasso.fits import averaged_probability
+from moodcourse.lasso.fits import averaged_probability, probability_given
 from moodcourse.reporting.stored import read_model, write_model
 
 METHOD = "early_improvement"
@@ -43,7 +42,7 @@ class Equation:
     def probability_in_trial(self, patients: pd.DataFrame) -> Floats:
         """With the fitted effect of the patient's own trial, where it has one."""
         effects = patients["trial"].map(self.trial_effects).to_numpy(dtype=float)
-        return np.where(np.isnan(effects), self.probability(patients), expit(self.log_odds(patients) + effects))
+        return probability_given(self.log_odds(patients), effects, self.trial_sd**2)
 
     def to_json(self) -> dict[str, Any]:
         factors = list(dict.fromkeys(factor for term in self.terms for factor in term))

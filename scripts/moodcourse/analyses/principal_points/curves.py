@@ -26,8 +26,6 @@ class Population:
     model: MixedModel
     scale: Scale
     min_visits: int
-    arms: tuple[str, ...]
-    control: str | None
     simulated: bool
 
     def to_json(self) -> dict[str, Any]:
@@ -36,7 +34,7 @@ class Population:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Population":
         model, scale = MixedModel.from_json(stored["model"]), Scale(**stored["scale"])
-        return cls(model, scale, stored["min_visits"], tuple(stored["arms"]), stored["control"], stored["simulated"])
+        return cls(model, scale, stored["min_visits"], stored["simulated"])
 
 
 def fit_population(
@@ -66,9 +64,8 @@ def fit_population(
         row |= {"n_parameters": model.n_parameters, "loglik": model.loglik, "bic": model.bic}
         tried.append(row | {"converged": model.converged, "chosen": model.usable, "note": _note(model)})
         if model.usable:
-            arms = tuple(sorted(dataset.subjects["arm"].dropna().unique())) if "arm" in dataset.subjects else ()
             table = pd.DataFrame(tried, columns=MODEL_COLUMNS).astype({"n_parameters": "Int64"})
-            return Population(model, about.scale, min_visits, arms, about.control, about.simulated), table
+            return Population(model, about.scale, min_visits, about.simulated), table
     reasons = "; ".join(f"{row['basis']} ({row['note']})" for row in tried)
     remedy = "Check the columns of times and scores." if basis == "auto" else "Choose a simpler basis, or auto."
     raise Refusal(f"No curves could be fitted to '{about.name}': {reasons}. {remedy}")

@@ -6,13 +6,12 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.analyses.principal_points.exhibits import window_title
+from moodcourse.config.principal_points import ENOUGH_R2
 from moodcourse.data.scales import Scale
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import listing, number, p_statement, percent, with_interval
 from moodcourse.reporting.stability import stability_cautions, stability_findings
 from moodcourse.reporting.tables import Tables
-
-# Below this mean Jaccard index, a group is commonly taken not to hold.
 
 
 def findings(tables: Tables, datasets: list[str], k: int) -> list[str]:
@@ -50,7 +49,7 @@ def cautions(settings: Mapping[str, Any], scale: Scale, tables: Tables, k: int) 
     sentences = ["Principal points are cuts through one population. They are no evidence of distinct classes."]
     if settings["chosen_k"] is None and len(tables["explained_variance"]) > 1:
         sentences.append(
-            f"k = {k} is the smallest listed that explains 75% of the variance, or else the largest. "
+            f"k = {k} is the smallest listed that explains {percent(ENOUGH_R2)} of the variance, or else the largest. "
             "Set chosen_k to choose another."
         )
     sentences += [f"The {row.basis} model: {row.note}." for row in tables["models"].itertuples() if row.note]

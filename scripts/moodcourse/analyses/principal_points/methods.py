@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from moodcourse.analyses.principal_points.exhibits import window_title
+from moodcourse.config.principal_points import ENOUGH_R2
 from moodcourse.data.dataset import Description
 from moodcourse.reporting.formats import counted, listing
 from moodcourse.reporting.stability import stability_methods
@@ -25,7 +26,7 @@ def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: 
         f"{f'week {end:g}' if end else 'the last week that a tenth of the patients reached'}."
     )
     if len(settings["k"]) > 1:
-        rule = ", as the smallest to explain 75% of the variance or else the largest"
+        rule = f", as the smallest to explain {ENOUGH_R2:.0%} of the variance or else the largest"
         yield f"We chose k = {k}{'' if settings['chosen_k'] else rule}."
     yield "Each patient was assigned to the point with the greatest posterior probability of being the nearest."
     if len(tables["covariates"]):

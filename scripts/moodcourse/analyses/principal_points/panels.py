@@ -33,7 +33,7 @@ def letter(area: SubFigure, name: str, title: str) -> None:
 
 def profiles(
     area: SubFigure, curves: pd.DataFrame, subtitles: Sequence[str], score_label: str, means: pd.DataFrame | None = None
-) -> list[Axes]:
+) -> None:
     """Each group's curve over the other groups' in grey, with the observed means as dots."""
     panels = panel_grid(area, len(subtitles), MOST_COLUMNS, "Week", score_label)
     by_group = curves.pivot(index="week", columns="group", values="score")
@@ -48,7 +48,6 @@ def profiles(
     panels[0].autoscale_view()
     panels[0].yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     week_ticks(panels[0], by_group.index.max())
-    return panels
 
 
 def survival(area: SubFigure, curves: pd.DataFrame, tests: pd.DataFrame, x_label: str) -> None:

@@ -13,6 +13,7 @@ from moodcourse.analyses.principal_points.curves import Population
 from moodcourse.analyses.principal_points.draws import normal_draws
 from moodcourse.analyses.principal_points.search import best_mirror_image, find_principal_points
 from moodcourse.arrays import Floats, ReadOnlyArrays
+from moodcourse.config.principal_points import ENOUGH_R2
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.scales import Scale
 from moodcourse.reporting.formats import number
@@ -21,8 +22,6 @@ from moodcourse.trajectory.mixed_model import MixedModel, Posterior
 
 METHOD = "principal_points"
 LOG2_POSTERIOR_DRAWS = 13
-# Without a chosen k, the smallest that explains this much is taken. On the paper's Table 1 that is its own choice.
-ENOUGH_R2 = 0.75
 
 
 @dataclass(frozen=True, eq=False)
