@@ -14,7 +14,7 @@ from moodcourse.jobs.digest import PACKAGE, refuse_stale_installation, used_by
 from support.data import ROOT
 from support.project import RULES, Project
 
-BASE = {"errors", "arrays", "seeds", "config", "data"}
+BASE = {"errors", "arrays", "seeds", "progress", "config", "data"}
 ENGINES = {"trajectory", "lasso", "evaluation", "reporting"}
 
 
@@ -92,8 +92,9 @@ def test_the_slurm_profile_keeps_the_default_settings():
 
 
 def test_an_installed_copy_is_refused_only_when_it_differs(tmp_path):
-    shutil.copytree(PACKAGE, tmp_path / "moodcourse", ignore=shutil.ignore_patterns("__pycache__"))
-    refuse_stale_installation([str(tmp_path)])
-    (tmp_path / "moodcourse/seeds.py").write_text("")
+    for copy in ("same", "edited"):
+        shutil.copytree(PACKAGE, tmp_path / copy / "moodcourse", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "edited/moodcourse/seeds.py").write_text("")
+    refuse_stale_installation([str(tmp_path / "same")])
     with pytest.raises(Refusal, match="pip uninstall"):
-        refuse_stale_installation([str(tmp_path)])
+        refuse_stale_installation([str(tmp_path / "edited")])
