@@ -81,7 +81,8 @@ class RowWise(Family):
 
 class Logistic(RowWise):
     def start(self) -> float:
-        share, offset = np.average([self.rows.y, self.rows.offset], axis=1, weights=self.rows.weights)
+        weights = self.rows.weights / self.rows.weights.sum()
+        share, offset = weights @ self.rows.y, weights @ self.rows.offset
         return float(np.log(share / (1 - share)) - offset)
 
     def residuals(self, eta: Floats) -> Floats:

@@ -93,7 +93,7 @@ def checked_rows(problem: Problem) -> Rows:
         rows = (~np.isfinite(x)).any(axis=1).sum()
         raise Refusal(f"A predictor is missing or infinite in {rows} rows. Leave them out.")
     y = _numbers("The outcome", outcome.event if isinstance(outcome, Cox) else outcome.y, n, 0)
-    if not isinstance(outcome, Poisson) and not np.isin(y, (0, 1)).all():
+    if not isinstance(outcome, Poisson) and ((y != 0) & (y != 1)).any():
         raise Refusal("The outcome must be coded 0 or 1.")
     weights = np.ones(n) if problem.weights is None else _numbers("The weight", problem.weights, n, 0)
     offset = np.zeros(n) if problem.offset is None else _numbers("The offset", problem.offset, n)

@@ -100,8 +100,12 @@ def _maximise(family: Logistic, x: Floats, prior: Floats, start: Floats | None =
     eta, loglik, score = evaluate(solution)
     unit = float(family.weights.mean())
     for _ in range(100):
-        information = gram(x, family.curvature(eta, 0)) - gram(family.absorbed(eta, 0, x)) + np.diag(prior)
-        information += 1e-14 * information.diagonal().max() * np.eye(len(prior))
+        information = gram(x, family.curvature(eta, 0))
+        if len(absorbed := family.absorbed(eta, 0, x)):
+            information -= gram(absorbed)
+        diagonal = information.reshape(-1)[:: len(prior) + 1]
+        diagonal += prior
+        diagonal += 1e-14 * diagonal.max()
         step = np.linalg.solve(information, score)
         if converged := bool(step @ score < 1e-9 * unit):
             break

@@ -96,7 +96,7 @@ class Solver:
         self.point = point
         in_use = point.any(axis=0)
         # Copying the terms in use pays only while they are few.
-        terms = in_use if np.count_nonzero(in_use) < 0.6 * len(in_use) else slice(None)
+        terms = in_use if np.count_nonzero(in_use) < 0.6 * in_use.size else slice(None)
         self.eta = point[:, terms].astype(self.offset.dtype) @ self.by_term[terms]
         self.eta += self.offset
 

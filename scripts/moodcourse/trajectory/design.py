@@ -109,7 +109,7 @@ def _number(values: Floats | Integers) -> Integers:
 
 
 def _number_patterns(courses: Courses, time_code: Integers, mean_design: Integers) -> Integers:
-    """Equal for patients with the same times and covariates, found by refining by as many visits as fit in an integer."""
+    """Equal for patients with the same times and covariates, found by refining several visits at a time."""
     label, starts, counts = mean_design.copy(), courses.starts, courses.visit_counts
     active, most, width = np.arange(len(courses)), int(counts.max()), int(time_code.max() + 1).bit_length()
     together = min((62 - (2 * len(time_code)).bit_length()) // width, most)

@@ -46,7 +46,7 @@ class Likelihood:
         self._triangle = np.flatnonzero(np.broadcast_to(self._free, like.factors.shape))
         self._ends = np.cumsum([like.means.size, len(self._triangle), like.residuals.size]).tolist()
         self._posterior = np.ones((design.n_patients, len(like.means)))
-        self._certain = np.zeros((like.means.shape[1], 0))
+        self._certain: Floats = np.zeros((like.means.shape[1], 0))
 
     def pack(self, parameters: Parameters) -> Floats:
         excess = np.sqrt(np.maximum(parameters.residuals - self.design.residual_floor, 0))

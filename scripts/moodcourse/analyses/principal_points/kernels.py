@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from moodcourse.arrays import Floats, Integers
 
@@ -93,7 +94,7 @@ def lloyd(points: Floats, origins: Floats, direction: Floats, iterations: int) -
 
 
 @kernel
-def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: Integers) -> None:
+def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: NDArray[np.int32]) -> None:
     """Give the cell the draws at which it is higher than the best so far."""
     level, label = np.float32(base), np.int32(cell)
     for draw in range(len(heights)):
@@ -103,7 +104,7 @@ def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: Int
 
 
 @kernel
-def _count(nearest: Integers, cell: int) -> int:
+def _count(nearest: NDArray[np.int32], cell: int) -> int:
     hits, label = np.int32(0), np.int32(cell)
     for draw in range(len(nearest)):
         hits = np.int32(hits + (nearest[draw] == label))
@@ -150,7 +151,7 @@ def _shares(
             for a in range(dimensions):
                 levels[j] += points[j, a] * (means[patient, a] - points[j, a] / 2)
             own = j if levels[j] > levels[own] else own
-        # A draw shorter than the way from the mean to the border with a cell cannot fall in it, and most are that short.
+        # Most draws are shorter than the way from the mean to a cell's border, and so cannot fall in that cell.
         first = count
         for j in range(k):
             steepness = 0.0
