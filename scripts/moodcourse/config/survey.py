@@ -49,6 +49,10 @@ class SurveyConfig(Section):
     """Set for made-up data: every figure, table and report section then says so."""
 
     @property
+    def has_trials(self) -> bool:
+        return bool(self.trial or self.subjects.trials)
+
+    @property
     def files(self) -> dict[str, FileConfig]:
         return {"subjects": self.subjects}
 
