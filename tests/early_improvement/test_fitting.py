@@ -20,12 +20,12 @@ from moodcourse.evaluation.roc import auc
 from moodcourse.lasso.path import lasso_at
 from moodcourse.lasso.problem import Binomial, Problem
 from moodcourse.simulation import antidepressant_trials as truth
-from support.data import cohort
+from moodcourse.simulation.cohorts import read_cohort
 from support.early import POOL, PRIMARY, analysed
 
 
 def test_the_planted_items_are_found_in_the_whole_pool(tmp_path):
-    models, patients, tables = analysed(cohort("antidepressant_trials", tmp_path), **POOL, **PRIMARY)
+    models, patients, tables = analysed(read_cohort("antidepressant_trials"), **POOL, **PRIMARY)
     assert patients.trial.nunique() == 31
     assert patients.treated.value_counts().tolist() == pytest.approx([7800, 3000], abs=150)
     unseen = patients[patients.held_out & patients.treated].dropna(subset="response_6")
