@@ -8,6 +8,7 @@ dependencies:
   - numba=0.68.0
   - numpy=2.4.6
   - pandas=2.3.3
+  - pillow=12.3.0
   - pyarrow=25.0.0
   - pydantic=2.14.1
   - pyreadstat=1.2.7

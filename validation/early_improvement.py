@@ -16,7 +16,7 @@ from moodcourse.config.early_improvement import MODELS, EarlyImprovementConfig
 from moodcourse.evaluation.roc import auc
 from moodcourse.seeds import stream
 from moodcourse.simulation.antidepressant_trials import ITEM_EFFECTS, true_log_odds
-from moodcourse.simulation.cohorts import read_cohort
+from moodcourse.simulation.reading import read_cohort
 
 COHORT, POOLS, PERMUTATIONS = "antidepressant_trials", 10, 50
 CONFIG = EarlyImprovementConfig(

@@ -11,7 +11,7 @@ from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.evaluation.intervals import Z_95
 from moodcourse.simulation import escitalopram as truth
-from moodcourse.simulation.cohorts import read_cohort
+from moodcourse.simulation.reading import read_cohort
 
 
 def errors(seed: int, true_means: pd.Series) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 import pytest
 
-from moodcourse.simulation.cohorts import read_cohort
+from moodcourse.simulation.reading import read_cohort
 from support.early import POOL, analysed
 
 

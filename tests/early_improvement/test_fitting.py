@@ -20,7 +20,7 @@ from moodcourse.evaluation.roc import auc
 from moodcourse.lasso.path import lasso_at
 from moodcourse.lasso.problem import Binomial, Problem
 from moodcourse.simulation import antidepressant_trials as truth
-from moodcourse.simulation.cohorts import read_cohort
+from moodcourse.simulation.reading import read_cohort
 from support.early import POOL, PRIMARY, analysed
 
 

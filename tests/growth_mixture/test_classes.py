@@ -18,7 +18,7 @@ from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.data.flow import Flow
 from moodcourse.errors import Refusal
 from moodcourse.simulation import escitalopram
-from moodcourse.simulation.cohorts import read_cohort
+from moodcourse.simulation.reading import read_cohort
 from support.data import REFERENCE, dataset_of
 from support.mixtures import naive_loglik
 

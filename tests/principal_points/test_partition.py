@@ -20,7 +20,7 @@ from moodcourse.analyses.principal_points.stability import partition_grouping
 from moodcourse.data.harmonise import harmonise
 from moodcourse.errors import Refusal
 from moodcourse.evaluation.stability import judge, resample
-from moodcourse.simulation.cohorts import read_cohort
+from moodcourse.simulation.reading import read_cohort
 from support.data import REFERENCE, dataset_of, fixture_table, r_answers
 
 

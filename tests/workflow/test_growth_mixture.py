@@ -27,6 +27,7 @@ CONFIG = {
     },
 }
 REPORT = {"describe_mixture", "render_report"}
+STABILITY = {"resample_classes", "replicate_classes", "plot_stability"} | REPORT
 RULES = {"search_rules", "resample_rules", "judge_rules", "plot_mixture"} | REPORT
 
 
@@ -45,6 +46,9 @@ def test_results_have_their_public_form_and_no_subject_id(project):
     assigned = project.table("mix", "assignments", "patients")
     assert list(assigned)[:6] == ["dataset", "trial", "subject", "group", "label", "probability"]
     assert len(assigned) == 300
+    continuum = project.table("mix", "continuum")
+    assert continuum["classes"].tolist() == [2]
+    assert 0 < continuum["p_value"].item() <= 1
     folder = project.folder / "results/analyses/mix"
     for path in [*folder.glob("tables/*"), folder / "model.json", project.folder / "results/report.html"]:
         text = path.read_text("utf-8")
@@ -57,14 +61,16 @@ def test_results_have_their_public_form_and_no_subject_id(project):
     [
         ({}, set()),
         ({"analyses.mix.prediction_weeks": [1, 2]}, RULES),
+        ({"analyses.mix.dropout_shifts": [5]}, {"shift_leavers", "plot_class_checks"} | REPORT),
+        ({"analyses.mix.principal_points": 3}, {"place_mixture_points", "plot_mixture"} | REPORT),
         ({"analyses.mix.adverse_events": []}, {"characterise_classes"} | REPORT),
         (
-            {"analyses.mix.bootstrap": {"likelihood_ratio": 3, "cutoffs": 2}},
+            {"analyses.mix.bootstrap": {"likelihood_ratio": 3, "cutoffs": 2, "stability": 2}},
             {"resample_likelihood_ratio", "summarise_likelihood_ratio"} | REPORT,
         ),
         (
             {"analyses.mix.latent_classes": [2, 3]},
-            {"fit_mixture", "tabulate_mixtures", "compare_latent_classes", "plot_fits", "plot_mixture"} | REPORT,
+            {"fit_mixture", "tabulate_mixtures", "compare_latent_classes", "plot_fits", "plot_mixture"} | STABILITY,
         ),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
@@ -93,6 +99,7 @@ def test_one_normal_population_gives_one_class_and_a_full_report(tmp_path):
     project = Project(tmp_path, {"datasets": {"trial": dataset}, "analyses": {"mix": analysis}})
     project.run()
     assert "BIC chooses one class" in project.report
+    assert project.table("mix", "continuum")["p_value"].isna().tolist() == [True]
     assert "There are no prediction rules" in project.report
     assert "<b>" not in project.report
 

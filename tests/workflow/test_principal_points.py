@@ -35,7 +35,7 @@ CONFIG = {
 REPORT = {"describe_partition", "render_report"}
 PLOTS = {"plot_partition", "plot_validation", "plot_relapse", "plot_stability", "plot_points_given"}
 RELAPSE = {"compare_relapse", "plot_relapse"} | REPORT
-STABILITY = {"resample_partition", "summarise_stability", "plot_stability"} | REPORT
+STABILITY = {"resample_partition", "replicate_partition", "plot_stability"} | REPORT
 CHOICE = {"freeze_partition", "assign_groups", "partition_given"} | STABILITY | PLOTS - {"plot_partition"}
 POINTS = {"place_points", "classify_patients", "validate_partition"} | CHOICE | RELAPSE | PLOTS
 FIT = {"fit_mixed_model", "screen_covariates", "count_patients"} | POINTS
@@ -98,7 +98,7 @@ def test_simulated_rows_say_so_and_labels_stay_text(project):
         ({"analyses.cut.k": [3, 4]}, POINTS),
         ({"analyses.cut.basis": "quadratic"}, FIT),
         ({"analyses.cut.given": {"AGE": [30]}}, {"partition_given", "plot_points_given"} | REPORT),
-        ({"analyses.cut.bootstrap": 0}, REPORT),
+        ({"analyses.cut.bootstrap": 0}, {"replicate_partition"} | REPORT),
         ({"seed": 2}, STABILITY),
         ({"figures": {"width": "single"}}, PLOTS | REPORT | {"describe_dataset"}),
         ({"datasets.second.patients": 160}, {"simulate_cohort", "harmonise_dataset", "describe_dataset"} | VALIDATION),

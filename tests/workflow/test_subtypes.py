@@ -44,7 +44,8 @@ CONFIG = {
 
 REPORT = {"describe_subtypes", "render_report"}
 SCREENING = {"screen_groups", "plot_subtypes"} | REPORT
-CLUSTERS = {"find_clusters", "crossfit_clusters"} | SCREENING
+STABILITY = {"resample_subtypes", "replicate_subtypes", "plot_stability"} | REPORT
+CLUSTERS = {"find_clusters", "crossfit_clusters"} | SCREENING | STABILITY
 SELECTION = {"resample_outcome_lassos", "count_selected_terms"} | REPORT
 LASSOS = {"fit_outcome_lasso", "crossfit_lassos", "rank_predictions"} | CLUSTERS | SELECTION
 TREES = {"grow_trees", "crossfit_trees", "find_interactions"} | LASSOS
@@ -112,7 +113,7 @@ def test_exports_hold_no_subject_id_and_labels_stay_text(project):
     ("changes", "reruns"),
     [
         ({"analyses.course.k": [3, 4, 5]}, CLUSTERS),
-        ({"analyses.course.bootstrap": 4}, SELECTION),
+        ({"analyses.course.bootstrap": 4}, SELECTION | STABILITY),
         ({"analyses.course.recurrence": 0.5}, {"find_interactions"} | LASSOS),
         ({"analyses.course.trees": {"number": 5, "cp": 0.02}}, TREES),
         (

@@ -11,9 +11,6 @@ from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.section import Name, Section, Several, Text
 from moodcourse.errors import suggestion
 
-# Without a chosen k, the smallest that explains this much is taken. On the paper's Table 1 that is its own choice.
-ENOUGH_R2 = 0.75
-
 
 class WindowConfig(Section):
     start: float = Field(0, ge=0)

@@ -2,13 +2,9 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from moodcourse.config.cohorts import CohortConfig
-from moodcourse.data.dataset import Dataset
-from moodcourse.data.harmonise import harmonise
 from moodcourse.simulation import antidepressant_trials, community_survey, escitalopram, fluoxetine, parametric_curves
 
 # Each takes the cohort's name, a seed and a number of patients or None, and returns tables by file stem.
@@ -25,10 +21,3 @@ def write_cohort(name: str, folder: str | Path, seed: int = 1, patients: int | N
     Path(folder).mkdir(parents=True, exist_ok=True)
     for stem, table in SIMULATORS[name](name, seed, patients).items():
         table.assign(SIMULATED="yes").to_csv(Path(folder) / f"{stem}.csv", index=False)
-
-
-def read_cohort(name: str, seed: int = 1, patients: int | None = None) -> Dataset:
-    """A cohort with visits, through the same reader as a user's files."""
-    with TemporaryDirectory() as folder:
-        write_cohort(name, folder, seed, patients)
-        return harmonise(name, CohortConfig.model_validate({"simulate": name}).as_files(folder).model_dump())[0]

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from moodcourse.analyses.principal_points.choice import ENOUGH_R2
 from moodcourse.analyses.principal_points.exhibits import window_title
-from moodcourse.config.principal_points import ENOUGH_R2
 from moodcourse.data.scales import Scale
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import listing, number, p_statement, percent, with_interval

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from moodcourse.analyses.principal_points.choice import ENOUGH_R2
 from moodcourse.analyses.principal_points.exhibits import window_title
-from moodcourse.config.principal_points import ENOUGH_R2
 from moodcourse.data.dataset import Description
 from moodcourse.reporting.formats import counted, listing
 from moodcourse.reporting.stability import stability_methods

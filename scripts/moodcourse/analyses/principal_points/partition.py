@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.principal_points import kernels
+from moodcourse.analyses.principal_points.choice import default_k
 from moodcourse.analyses.principal_points.curves import Population
 from moodcourse.analyses.principal_points.draws import normal_draws
 from moodcourse.analyses.principal_points.search import best_mirror_image, find_principal_points
 from moodcourse.arrays import Floats, ReadOnlyArrays
-from moodcourse.config.principal_points import ENOUGH_R2
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.scales import Scale
 from moodcourse.reporting.formats import number
@@ -102,8 +102,7 @@ def place_points(population: Population, training: Dataset, ks: Sequence[int]) -
 
 def choose_partition(partitions: Sequence[Partition], chosen_k: int | None) -> Partition:
     by_k = {partition.k: partition for partition in partitions}
-    enough = [k for k, partition in by_k.items() if partition.points.r2 >= ENOUGH_R2]
-    return by_k[chosen_k or min(enough, default=max(by_k))]
+    return by_k[chosen_k or default_k({k: partition.points.r2 for k, partition in by_k.items()})]
 
 
 def save_partitions(partitions: Sequence[Partition], path: str | Path) -> None:

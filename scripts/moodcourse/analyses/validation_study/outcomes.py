@@ -18,8 +18,8 @@ from moodcourse.analyses.principal_points.windows import Window
 from moodcourse.analyses.validation_study.scenarios import rejects
 from moodcourse.config.early_improvement import EarlyImprovementConfig
 from moodcourse.seeds import stream
-from moodcourse.simulation.cohorts import read_cohort
 from moodcourse.simulation.fluoxetine import PLACEBO_HAZARD_RATIO
+from moodcourse.simulation.reading import read_cohort
 
 POOL = "antidepressant_trials"
 SAMPLES_PER_POOL = 5
