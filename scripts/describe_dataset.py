@@ -7,8 +7,9 @@ from moodcourse.data.overview import overview
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.dataset_figure import check_exhibit, check_figure
 from moodcourse.reporting.datasets import describe_dataset
+from moodcourse.reporting.figure_files import save_figure
 from moodcourse.reporting.stored import write_json
-from moodcourse.reporting.style import save_figure, set_size
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_table, write_table
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from moodcourse.analyses.growth_mixture.check_figures import continuum_figure, dropout_figure
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figures, set_size
+from moodcourse.reporting.figure_files import save_figures
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_tables
 
 if TYPE_CHECKING:

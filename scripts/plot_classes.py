@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from moodcourse.analyses.growth_mixture.figures import classes_figure
 from moodcourse.data.dataset import Dataset
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figure, set_size
+from moodcourse.reporting.figure_files import save_figure
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_table
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from moodcourse.analyses.pca_model.figures import all_figures
 from moodcourse.analyses.pca_model.model import Frozen
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figures, set_size
+from moodcourse.reporting.figure_files import save_figures
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_table, read_tables
 
 if TYPE_CHECKING:

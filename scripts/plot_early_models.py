@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from moodcourse.analyses.early_improvement.model_figures import cross_validation_figure, item_effects_figure
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.figure_files import save_figure
 from moodcourse.reporting.stored import read_json
-from moodcourse.reporting.style import save_figure, set_size
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_tables
 
 if TYPE_CHECKING:

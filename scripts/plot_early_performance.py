@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from moodcourse.analyses.early_improvement.curve_figures import CURVE_FIGURES
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figures, set_size
+from moodcourse.reporting.figure_files import save_figures
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_tables
 
 if TYPE_CHECKING:

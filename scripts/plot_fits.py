@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from moodcourse.analyses.growth_mixture.diagnostics import fit_figures
 from moodcourse.data.dataset import Description
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figures, set_size
+from moodcourse.reporting.figure_files import save_figures
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_tables
 
 if TYPE_CHECKING:

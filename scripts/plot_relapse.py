@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from moodcourse.analyses.principal_points.figures import Study, relapse_figure
 from moodcourse.analyses.principal_points.windows import Window
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.figure_files import save_figure
 from moodcourse.reporting.stored import read_json
-from moodcourse.reporting.style import save_figure, set_size
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_table
 
 if TYPE_CHECKING:

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from moodcourse.jobs.logs import logged
+from moodcourse.reporting.figure_files import save_figure
 from moodcourse.reporting.stability_figure import stability_figure
-from moodcourse.reporting.style import save_figure, set_size
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_table
 
 if TYPE_CHECKING:

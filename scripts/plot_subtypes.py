@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from moodcourse.analyses.subtypes.figures import profiles_figure, risks_figure
 from moodcourse.jobs.logs import logged
-from moodcourse.reporting.style import save_figure, set_size
+from moodcourse.reporting.figure_files import save_figure
+from moodcourse.reporting.style import set_size
 from moodcourse.reporting.tables import read_table
 
 if TYPE_CHECKING:

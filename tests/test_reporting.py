@@ -8,6 +8,7 @@ from PIL import Image
 
 from moodcourse.config.figures import FiguresConfig
 from moodcourse.reporting import document, formats, style
+from moodcourse.reporting.figure_files import save_figure
 from moodcourse.reporting.numbering import numbered
 from moodcourse.reporting.page import render_page
 from moodcourse.reporting.tables import read_table, write_table
@@ -76,7 +77,7 @@ def test_every_format_has_the_configured_size_and_the_same_bytes_each_time(tmp_p
     for name in ("one", "two"):
         figure, panels = style.new_panels(4, 4, 1, simulated=True)
         style.legend_below(figure, [panels[0].plot([0, 1], label=label)[0] for label in LABELS])
-        style.save_figure(figure, [tmp_path / f"{name}{suffix}" for suffix in config.suffixes])
+        save_figure(figure, [tmp_path / f"{name}{suffix}" for suffix in config.suffixes])
     assert panels[0].get_gridspec().get_geometry() == (2, 2)
     assert [text.get_text() for text in figure.legends[0].texts] == LABELS
     for suffix in config.suffixes:

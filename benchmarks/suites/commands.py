@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from benchmarks.analyses import compile_kernels
+from benchmarks.inputs import given_file
 from benchmarks.processes import ROOT, fresh, run_module
 from benchmarks.rows import Reading
-from benchmarks.timing import given_file, once
+from benchmarks.timing import once
 from benchmarks.workflow import Project
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.simulation.cohorts import write_cohort

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.inputs import given_input
 from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
-from benchmarks.timing import given_input, once
+from benchmarks.timing import once
 from moodcourse.analyses.growth_mixture.fits import Family, Fit, fit_family, fit_model
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.data.dataset import Dataset, Description

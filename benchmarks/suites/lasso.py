@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from benchmarks.inputs import given_input
 from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
-from benchmarks.timing import given_input, timed
+from benchmarks.timing import timed
 from moodcourse.lasso.path import cross_validate
 from moodcourse.lasso.problem import Binomial, Cox, Outcome, Poisson, Problem
 from moodcourse.lasso.refit import fit_mixed_logistic

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 
+from benchmarks.inputs import given_input
 from benchmarks.rows import Race, Theirs
 from benchmarks.suites.growth_mixture import per_start, small_trial
-from benchmarks.timing import given_input
 from moodcourse.analyses.growth_mixture.fits import Family
 
 PEERS = ["stepmix"]

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.inputs import given_input
 from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
-from benchmarks.timing import given_input, timed
+from benchmarks.timing import timed
 from moodcourse.data.courses import Courses
 from moodcourse.simulation.fluoxetine import simulate_study
 from moodcourse.trajectory.basis import Basis

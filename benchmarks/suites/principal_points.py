@@ -8,9 +8,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin_min
 
+from benchmarks.inputs import given_input
 from benchmarks.rows import Race, Theirs
 from benchmarks.suites.mixed_model import fit_cubic, simulated
-from benchmarks.timing import given_input, once, timed
+from benchmarks.timing import once, timed
 from moodcourse.analyses.principal_points.draws import normal_draws
 from moodcourse.analyses.principal_points.search import SAME_R2, find_principal_points
 from moodcourse.arrays import Floats

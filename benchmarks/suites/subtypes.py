@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.analyses import warm_up
+from benchmarks.inputs import given_input
 from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
-from benchmarks.timing import given_input, once
+from benchmarks.timing import once
 from moodcourse.analyses.subtypes.chain import fit_sample, plan_of, rules_of
 from moodcourse.analyses.subtypes.folds import whole_psu_folds
 from moodcourse.analyses.subtypes.forest import Forests, candidate_terms

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from matplotlib.text import Text
 
-from moodcourse.reporting.style import settle_layout
+from moodcourse.reporting.figure_files import settle_layout
 
 
 def unreadable_text(figure):

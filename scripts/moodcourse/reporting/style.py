@@ -2,19 +2,16 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
-from PIL import Image
 
 Share = Literal["", "x", "xy"]
 
@@ -28,7 +25,6 @@ _GROUP_COLOURS = (
     "#332288", "#999933", "#882255", "#44AA99", "#AA4499", "#555555",
 )  # fmt: skip
 _SERIES_COLOURS = ("#332288", "#AA4499", "#44AA99", "#999933", "#882255", "#555555")
-_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 _SETTINGS = {
     "font.family": "DejaVu Sans",
@@ -173,32 +169,3 @@ def week_ticks(axes: Axes, last_week: float) -> list[float]:
     kept = [float(tick) for tick in ticks if 0 <= tick <= last_week]
     axes.set_xticks(kept, [f"{tick:g}" for tick in kept])
     return kept
-
-
-def settle_layout(figure: Figure) -> FigureCanvasAgg:
-    """Work out the layout once. Left to itself, matplotlib would rehearse the drawing for every file."""
-    canvas = FigureCanvasAgg(figure)
-    if (engine := figure.get_layout_engine()) and figure.axes:
-        engine.execute(figure)
-    figure.set_layout_engine(None)
-    return canvas
-
-
-def save_figure(figure: Figure, paths: Iterable[str | Path]) -> None:
-    """The same results give the same bytes."""
-    canvas = settle_layout(figure)
-    canvas.draw()
-    # Journals ask for pictures without transparency.
-    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    for path in map(Path, paths):
-        if path.suffix in _UNDATED:
-            figure.savefig(path, metadata=_UNDATED[path.suffix])
-        else:
-            picture.save(path, dpi=(figure.dpi, figure.dpi), compression="tiff_lzw", compress_level=4)
-
-
-def save_figures(figures: Iterable[tuple[str, Figure]], paths: Iterable[str | Path]) -> None:
-    """Save each figure to those of the files that bear its name."""
-    files = list(map(Path, paths))
-    for name, figure in figures:
-        save_figure(figure, [file for file in files if file.stem == name])
