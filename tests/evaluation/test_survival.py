@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import minimize_scalar
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from statsmodels.stats.proportion import proportion_confint
@@ -62,3 +63,15 @@ def test_the_interaction_test_finds_a_true_interaction_and_not_a_common_effect()
 def test_shares_have_wilson_intervals(count, total):
     found = proportion("share", count, total)
     assert (found["share_low"], found["share_high"]) == pytest.approx(proportion_confint(count, total, method="wilson"))
+
+
+def test_a_small_arm_that_relapses_early_has_its_hazard_ratio():
+    """Newton's first step from 1 overshoots here, and never comes back."""
+    time, treated = np.arange(1.0, 41), np.arange(40) >= 3
+    treated[[1, 3]] = [True, False]
+    records = pd.DataFrame({"time": time, "event": time <= 6, "treated": treated})
+
+    def naive_loss(log_ratio):
+        return sum(np.log(np.exp(log_ratio * treated[at:]).sum()) - log_ratio * treated[at] for at in range(6))
+
+    assert compare_arms(records).hazard_ratio == pytest.approx(np.exp(minimize_scalar(naive_loss).x), rel=1e-5)

@@ -10,6 +10,7 @@ from math import nan
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 from scipy.stats import chi2
 from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
@@ -71,8 +72,10 @@ def compare_arms(records: pd.DataFrame, strata: Sequence[str] = ()) -> Compariso
     if records["treated"][contested].nunique() < 2:
         note = "hazard ratio not estimable: one arm has no event while the other is at risk"
         return Comparison(statistic, p_value, note=note)
-    fit = _cox(records, treated[:, None], strata).fit()
-    ratio, low, high = np.exp(fit.params[0] + Z_95 * fit.bse[0] * np.array([0, -1, 1]))
+    model = _cox(records, treated[:, None], strata)
+    estimate = _log_ratio(model)
+    error = (-model.hessian(np.array([estimate])).item()) ** -0.5
+    ratio, low, high = np.exp(estimate + Z_95 * error * np.array([0, -1, 1]))
     return Comparison(statistic, p_value, float(ratio), float(low), float(high))
 
 
@@ -90,11 +93,16 @@ def arm_by_group_test(records: pd.DataFrame, strata: Sequence[str] = ()) -> Inte
         return Interaction(note="interaction not estimable: one arm has no events")
     records = records[records["group"].isin(groups)]
     treated = records["treated"].to_numpy(dtype=float)[:, None]
-    common = np.repeat(_cox(records, treated, strata).fit().params, len(groups))
+    common = np.repeat(_log_ratio(_cox(records, treated, strata)), len(groups))
     separate = _cox(records, treated * (records["group"].to_numpy()[:, None] == groups), strata)
     score = separate.score(common)
     statistic = float(score @ np.linalg.solve(-separate.hessian(common), score))
     return Interaction(statistic, len(groups) - 1, float(chi2.sf(statistic, len(groups) - 1)))
+
+
+def _log_ratio(model: PHReg) -> float:
+    """Of a model with one term. statsmodels takes whole Newton steps, which can run away when one arm is small."""
+    return float(brentq(lambda value: model.score(np.array([value])).item(), -20, 20, xtol=1e-10))
 
 
 def _stratum(records: pd.DataFrame, strata: Sequence[str]) -> Integers:
