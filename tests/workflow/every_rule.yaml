@@ -3,7 +3,7 @@ datasets:
   study: {simulate: fluoxetine_study_a, patients: 200}
   repeat: {simulate: fluoxetine_study_b, patients: 150}
   trials: {simulate: antidepressant_trials, patients: 300}
-  escitalopram: {simulate: escitalopram_trials, patients: 300}
+  escitalopram: {simulate: escitalopram_trials}  # whole, so that the refits by arm have a clear optimum
   survey: {simulate: community_survey, patients: 1500}
 
 analyses:
@@ -22,7 +22,6 @@ analyses:
     covariance: shared
     classes: [2]
     latent_classes: [2]
-    starts: 3
     bootstrap: 2
   course:
     method: subtypes

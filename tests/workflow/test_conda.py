@@ -31,6 +31,9 @@ def test_every_rule_gives_the_same_numbers_under_conda(every_rule, tmp_path):
 
     with_pip, with_conda = tables_in(every_rule.folder), tables_in(project.folder)
     assert with_pip.keys() == with_conda.keys()
-    for path in (path for path in with_pip if path.suffix == ".csv"):
-        ours, theirs = read_table(with_pip[path]), read_table(with_conda[path])
+    # Rounding can send a single start to another optimum, so the log of the search may differ. What it finds may not.
+    for path in (path for path in with_pip if path.suffix == ".csv" and path.stem != "starts"):
+        ours, theirs = (
+            read_table(run[path]).drop(columns="times_reached", errors="ignore") for run in (with_pip, with_conda)
+        )
         pd.testing.assert_frame_equal(ours, theirs, rtol=1e-3, atol=1e-3, obj=str(path))
