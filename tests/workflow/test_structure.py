@@ -14,7 +14,7 @@ from moodcourse.jobs.digest import PACKAGE, refuse_stale_installation, used_by
 from support.data import ROOT
 from support.project import RULES, Project
 
-BASE = {"version", "errors", "arrays", "seeds", "progress", "config", "data"}
+BASE = {"version", "compiled", "errors", "arrays", "seeds", "progress", "config", "data"}
 ENGINES = {"trajectory", "lasso", "evaluation", "reporting"}
 
 

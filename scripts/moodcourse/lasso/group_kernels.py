@@ -6,13 +6,13 @@ Numba's cache misses a change to a callee in another file, so all of these stay 
 import numpy as np
 
 from moodcourse.arrays import Floats, Integers
-from moodcourse.lasso.kernels import kernel
+from moodcourse.compiled import callee, kernel
 
 # Reached only when the groups themselves separate the outcome.
 LARGEST_VARIANCE = 100.0
 
 
-@kernel
+@callee
 def _derivatives(odds: float, y: float, weight: float) -> tuple[float, float, float]:
     """A row's first derivative of the log-likelihood, and minus its second and third."""
     failure = 1 / (1 + odds)
@@ -21,7 +21,7 @@ def _derivatives(odds: float, y: float, weight: float) -> tuple[float, float, fl
     return weight * (y - mean), second, second * (failure - mean)
 
 
-@kernel
+@callee
 def _best_variance(variance: float, pull: Floats, information: Floats, skew: Floats) -> float:
     """Fisher scoring, with each group's likelihood replaced by its quadratic approximation."""
     for _ in range(2):

@@ -8,12 +8,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from moodcourse.arrays import Flags, Floats, Integers
-
-# Reordering sums is harmless here; assuming away infinities is not.
-kernel = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+from moodcourse.compiled import callee, kernel
 
 
 class Quadratics(NamedTuple):
@@ -29,13 +26,13 @@ class Quadratics(NamedTuple):
     solution: Floats
 
 
-@kernel
+@callee
 def _subtract(target: Floats, multiple: float, source: Floats) -> None:
     for i in range(len(target)):
         target[i] -= multiple * source[i]
 
 
-@kernel
+@callee
 def _dot(left: Floats, right: Floats) -> float:
     total = 0.0
     for i in range(len(left)):
@@ -43,14 +40,14 @@ def _dot(left: Floats, right: Floats) -> float:
     return total
 
 
-@kernel
+@callee
 def _solve_transposed(factor: Floats, size: int, vector: Floats) -> None:
     for i in range(size):
         vector[i] /= factor[i, i]
         _subtract(vector[i + 1 : size], vector[i], factor[i, i + 1 : size])
 
 
-@kernel
+@callee
 def _append(information: Floats, factor: Floats, active: Integers, size: int, ridge: float, work: Floats) -> None:
     """Extend the factor by the term active[size]."""
     row = information[active[size]]
@@ -63,7 +60,7 @@ def _append(information: Floats, factor: Floats, active: Integers, size: int, ri
     factor[size, size] = math.sqrt(max(diagonal - _dot(work[:size], work[:size]), ridge * diagonal))
 
 
-@kernel
+@callee
 def _remove(factor: Floats, active: Integers, size: int, leaving: int) -> None:
     for i in range(size):
         for j in range(max(leaving, i - 1), size - 1):
@@ -77,7 +74,7 @@ def _remove(factor: Floats, active: Integers, size: int, leaving: int) -> None:
             upper[j], lower[j] = cosine * upper[j] + sine * lower[j], cosine * lower[j] - sine * upper[j]
 
 
-@kernel
+@callee
 def _minimise(
     state: Quadratics, fit: int, point: Floats, score: Floats, penalty: Floats, negligible: float, ridge: float
 ) -> float:

@@ -14,9 +14,8 @@ import numpy as np
 from numba import njit
 
 from moodcourse.arrays import Floats, Integers
+from moodcourse.compiled import kernel
 
-# Reordering sums is harmless here; assuming away infinities is not.
-kernel = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
 inlined = njit(inline="always")
 
 # Patients classified together. The product of this many sums of class weights must not overflow.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from moodcourse.arrays import Floats, Integers
-from moodcourse.trajectory.kernels import kernel
+from moodcourse.compiled import kernel
 
 
 @kernel

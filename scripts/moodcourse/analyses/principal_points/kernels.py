@@ -6,18 +6,16 @@ Numba's cache misses a change to a callee in another file, so all of these stay 
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from moodcourse.arrays import Floats, Integers
-
-kernel = njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+from moodcourse.compiled import callee, kernel
 
 # No normal mass worth counting lies further out than this many standard deviations.
 FAR = 7.0
 
 
-@kernel
+@callee
 def cell_moments(points: Floats, origins: Floats, direction: Floats) -> tuple[float, Floats, Floats]:
     """The variance that the points explain, and each cell's probability and first moment.
 
@@ -93,7 +91,7 @@ def lloyd(points: Floats, origins: Floats, direction: Floats, iterations: int) -
     return explained
 
 
-@kernel
+@callee
 def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: NDArray[np.int32]) -> None:
     """Give the cell the draws at which it is higher than the best so far."""
     level, label = np.float32(base), np.int32(cell)
@@ -103,7 +101,7 @@ def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: NDA
         nearest[draw] = label if height > previous else nearest[draw]
 
 
-@kernel
+@callee
 def _count(nearest: NDArray[np.int32], cell: int) -> int:
     hits, label = np.int32(0), np.int32(cell)
     for draw in range(len(nearest)):
