@@ -75,3 +75,14 @@ def test_a_small_arm_that_relapses_early_has_its_hazard_ratio():
         return sum(np.log(np.exp(log_ratio * treated[at:]).sum()) - log_ratio * treated[at] for at in range(6))
 
     assert compare_arms(records).hazard_ratio == pytest.approx(np.exp(minimize_scalar(naive_loss).x), rel=1e-5)
+
+
+def test_the_interaction_test_holds_its_level_in_small_groups_with_uneven_arms():
+    def rejects(seed):
+        rng = np.random.default_rng(seed)
+        treated = rng.random(102) < 0.75
+        time = rng.exponential(1 / np.where(treated, 0.35, 0.7))
+        rows = np.column_stack([np.minimum(time, 1), time < 1, treated, np.arange(102) % 6])
+        return arm_by_group_test(records(rows)).interaction_p < 0.05
+
+    assert np.mean([rejects(seed) for seed in range(1000)]) < 0.05 + 3 * (0.05 * 0.95 / 1000) ** 0.5

@@ -10,12 +10,10 @@ from math import nan
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
 from scipy.stats import chi2
-from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 
-from moodcourse.arrays import Floats, Integers
+from moodcourse.evaluation.cox import PartialLikelihood, heterogeneity
 from moodcourse.evaluation.intervals import Z_95
 
 
@@ -60,66 +58,34 @@ def compare_arms(records: pd.DataFrame, strata: Sequence[str] = ()) -> Compariso
         return Comparison(note="not estimable: " + ("an arm is empty" if len(records) else "no patients"))
     if not records["event"].any():
         return Comparison(note="not estimable: no events")
-    contested = _contested_events(records, strata)
-    if not contested.any():
+    cox = PartialLikelihood.of(records, strata)
+    if not cox.events:
         return Comparison(note="not estimable: no event while both arms were at risk")
     time, event, treated = (records[name].to_numpy(dtype=float) for name in ("time", "event", "treated"))
+    stratum = records.groupby(list(strata)).ngroup().to_numpy() if strata else None
     try:
-        statistic = float(survdiff(time, event, treated, strata=_stratum(records, strata))[0])
+        statistic = float(survdiff(time, event, treated, strata=stratum)[0])
     except np.linalg.LinAlgError:
         return Comparison(note="not estimable: everyone at risk had the event at one time")
     p_value = float(chi2.sf(statistic, 1))
-    if records["treated"][contested].nunique() < 2:
+    if cox.treated_events in (0, cox.events):
         note = "hazard ratio not estimable: one arm has no event while the other is at risk"
         return Comparison(statistic, p_value, note=note)
-    model = _cox(records, treated[:, None], strata)
-    estimate = _log_ratio(model)
-    error = (-model.hessian(np.array([estimate])).item()) ** -0.5
-    ratio, low, high = np.exp(estimate + Z_95 * error * np.array([0, -1, 1]))
+    estimate = cox.estimate()
+    ratio, low, high = np.exp(estimate + Z_95 * cox.information(estimate) ** -0.5 * np.array([0, -1, 1]))
     return Comparison(statistic, p_value, float(ratio), float(low), float(high))
 
 
 def arm_by_group_test(records: pd.DataFrame, strata: Sequence[str] = ()) -> Interaction:
-    """Score test of one hazard ratio for all groups against one for each, in a Cox model stratified by group.
+    """Test one hazard ratio for all groups against one for each, in a Cox model stratified by group.
 
-    Unlike a Wald test, it keeps the evidence of a group in which one arm has no event.
+    The likelihood has Firth's penalty. Score and plain likelihood-ratio tests reject too often in small groups, and a
+    Wald test loses the evidence of a group in which one arm has no event.
     """
-    strata = ["group", *strata]
-    contested = _contested_events(records, strata)
-    groups = np.unique(records["group"][contested])
+    groups = [cox for _, members in records.groupby("group") if (cox := PartialLikelihood.of(members, strata)).events]
     if len(groups) < 2:
         return Interaction(note="interaction not estimable: fewer than two groups compare the arms")
-    if records["treated"][contested].nunique() < 2:
+    if sum(cox.treated_events for cox in groups) in (0, sum(cox.events for cox in groups)):
         return Interaction(note="interaction not estimable: one arm has no events")
-    records = records[records["group"].isin(groups)]
-    treated = records["treated"].to_numpy(dtype=float)[:, None]
-    common = np.repeat(_log_ratio(_cox(records, treated, strata)), len(groups))
-    separate = _cox(records, treated * (records["group"].to_numpy()[:, None] == groups), strata)
-    score = separate.score(common)
-    statistic = float(score @ np.linalg.solve(-separate.hessian(common), score))
+    statistic = heterogeneity(groups)
     return Interaction(statistic, len(groups) - 1, float(chi2.sf(statistic, len(groups) - 1)))
-
-
-def _log_ratio(model: PHReg) -> float:
-    """Of a model with one term. statsmodels takes whole Newton steps, which can run away when one arm is small."""
-    return float(brentq(lambda value: model.score(np.array([value])).item(), -20, 20, xtol=1e-10))
-
-
-def _stratum(records: pd.DataFrame, strata: Sequence[str]) -> Integers:
-    if not strata:
-        return np.zeros(len(records), dtype=np.int64)
-    return records.groupby(list(strata)).ngroup().to_numpy()
-
-
-def _contested_events(records: pd.DataFrame, strata: Sequence[str]) -> pd.Series:
-    """Events that happened while both arms of their stratum were at risk. Only these compare the arms."""
-    stratum, time = _stratum(records, strata), records["time"]
-    last_treated, last_control = (
-        time.where(arm).groupby(stratum).transform("max") for arm in (records["treated"], ~records["treated"])
-    )
-    return records["event"] & (time <= last_treated) & (time <= last_control)
-
-
-def _cox(records: pd.DataFrame, terms: Floats, strata: Sequence[str]) -> PHReg:
-    time, event = records["time"].to_numpy(dtype=float), records["event"].to_numpy(dtype=int)
-    return PHReg(time, terms, event, strata=_stratum(records, strata), ties="efron")

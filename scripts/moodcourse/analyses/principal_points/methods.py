@@ -46,5 +46,6 @@ def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: 
         yield (
             f"Within groups, relapse on drug and on placebo ({'; '.join(map(window_title, tests.itertuples()))}) was "
             f"compared by Kaplan-Meier curves, log-rank tests with Holm's adjustment, and Cox models{stratified}. "
-            "The interaction of arm and group was assessed by a score test in a Cox model stratified by group."
+            "The interaction of arm and group was assessed by a likelihood-ratio test with Firth's penalty, in a Cox "
+            "model stratified by group."
         )
