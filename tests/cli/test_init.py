@@ -71,3 +71,9 @@ def test_a_config_that_yaml_would_misread_is_refused(tmp_path, text, message):
     (tmp_path / "config.yaml").write_text(text)
     with pytest.raises(Refusal, match=message):
         read_config("config.yaml")
+
+
+def test_a_file_without_visits_is_pointed_to_the_page_on_surveys(tmp_path):
+    (tmp_path / "survey.csv").write_text("SEQN,DPQ010,WTMEC2YR\n1,0,2.5\n2,3,1.5\n")
+    assert main(["init", "survey.csv"]) == 0
+    assert "docs/surveys.md" in (tmp_path / "config.yaml").read_text()

@@ -31,7 +31,8 @@ def draft_visits(source: Source) -> tuple[list[str], str | None]:
             lines = [entry("change", change)]
         if baseline:
             lines.append(entry("baseline", baseline))
-    return [*_times(source, time), *lines], looks.scale_named_in(named)
+    survey = [] if time else ["# With one row per respondent and no visits, this is a survey: follow docs/surveys.md."]
+    return [*survey, *_times(source, time), *lines], looks.scale_named_in(named)
 
 
 def is_wide(source: Source) -> bool:
