@@ -8,7 +8,7 @@ from snakemake.resources import Resources
 from moodcourse.jobs.digest import PACKAGE
 from moodcourse.jobs.leftovers import find_leftovers, retire
 from moodcourse.jobs.logs import reasons_for_failure
-from moodcourse.jobs.resources import memory_mb, runtime_minutes
+from moodcourse.jobs.resources import memory_mb, priority, runtime_minutes
 
 JOB_RULES = [each for each in workflow.rules if each.script and each.module_globals is globals()]
 
@@ -26,6 +26,7 @@ for each in JOB_RULES:
     for resources in (standard_resources(Path(each.script).stem), own):
         each.resources.update(Resources.from_mapping(resources))
     each.resources.update(workflow.resource_settings._parsed_overwrite_resources.get(each.name, {}))
+    each.priority = each.priority or priority(Path(each.script).stem)
     if not each.input:
         each.input_modifier = each.output_modifier
         each.set_input(RECORDS_BEGIN)
@@ -35,7 +36,15 @@ def planned_files():
     return {str(path) for job in workflow.dag.jobs for path in (*job.input, *job.output)}
 
 
+def lift_default_rate_limit():
+    """It is meant for clusters. Its timers pile up with every job, waking the scheduler and delaying the exit."""
+    limit = workflow.scheduler.job_rate_limiter
+    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 def before_jobs():
+    lift_default_rate_limit()
     # Where PYTHONDONTWRITEBYTECODE is set, each job would compile the library again.
     compileall.compile_dir(PACKAGE, quiet=2)
     # The record would vouch for results that are about to change. It is written again when all of them are up to date.

@@ -1,7 +1,9 @@
-"""The memory and time that a job asks a cluster for, by the verb that its name starts with."""
+"""The memory, time and priority that a job asks for, by the verb that its name starts with."""
 
 # These draw or sum up saved results.
 _LIGHT_VERBS = {"count", "describe", "freeze", "plot", "pool", "record", "render", "summarise", "tabulate"}
+# Chains of other jobs wait for these. Started late, they would leave cores idle at the end of a run.
+_LEADING_VERBS = {"choose", "estimate", "fit", "freeze", "place", "replicate", "resample"}
 
 
 def memory_mb(step: str, input_mb: float) -> int:
@@ -12,3 +14,7 @@ def memory_mb(step: str, input_mb: float) -> int:
 
 def runtime_minutes(step: str) -> int:
     return 15 if step.split("_")[0] in _LIGHT_VERBS else 120
+
+
+def priority(step: str) -> int:
+    return int(step.split("_")[0] in _LEADING_VERBS)
