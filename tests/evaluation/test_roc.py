@@ -32,7 +32,7 @@ def test_area_and_cutoff_match_counting_and_weights_are_repeats(rows):
     yes, no = (np.repeat(marker[side], weights[side]) for side in (outcome, ~outcome))
     assert auc(marker, outcome, weights) == pytest.approx((np.sign(yes[:, None] - no).mean() + 1) / 2)
     best = max(np.unique(marker), key=lambda cut: (yes >= cut).sum() * len(no) + (no < cut).sum() * len(yes))
-    assert youden_cutoff(marker, outcome, weights) == best
+    assert youden_cutoff(np.repeat(marker, weights), np.repeat(outcome, weights)) == best
 
 
 def test_noise_averages_one_half():

@@ -70,5 +70,5 @@ def test_skipping_short_draws_gives_the_shares_of_trying_every_draw(dimensions):
     pattern, draws = rng.integers(3, size=40), rng.normal(size=(dimensions, 500))
     drawn = means[:, :, None] + roots[pattern] @ draws
     nearest = ((drawn[:, None] - points[None, :, :, None]) ** 2).sum(axis=2).argmin(axis=1)
-    found = cell_probabilities(points, means, roots, pattern, np.argsort(pattern), draws)
+    found = cell_probabilities(points, means, roots, pattern, draws)
     assert found == pytest.approx(np.eye(6)[nearest].mean(axis=1))

@@ -72,9 +72,9 @@ def roc_curve(marker: Floats, outcome: Flags) -> RocCurve:
         return RocCurve(np.append(values, np.inf), (missed[-1] - missed) / missed[-1], cleared / cleared[-1])
 
 
-def youden_cutoff(marker: Floats, outcome: Flags, weights: Floats | None = None) -> float:
+def youden_cutoff(marker: Floats, outcome: Flags) -> float:
     """The observed value c at which `marker >= c` has the greatest sensitivity + specificity; of equals, the lowest."""
-    values, _, positive, negative = _tally(marker, outcome, weights)
+    values, _, positive, negative = _tally(marker, outcome)
     if not positive.any() or not negative.any():
         return nan
     # Without division, so that equal indices compare as equal.

@@ -6,7 +6,6 @@ import numpy as np
 
 from moodcourse.arrays import Floats
 from moodcourse.data.courses import Courses
-from moodcourse.trajectory import kernels
 from moodcourse.trajectory.mixed_model import Posterior
 from moodcourse.trajectory.mixture import Mixture
 
@@ -14,14 +13,10 @@ from moodcourse.trajectory.mixture import Mixture
 def class_posteriors(mixture: Mixture, courses: Courses) -> list[Posterior]:
     """For each class, of the coefficients of every patient's curve, supposing that they are in it."""
     design, found, posteriors = mixture.structure.design(courses), mixture.parameters, []
-    pattern = design.pattern
     for at, mean in enumerate(found.means):
-        factor = found.factors[at % len(found.factors)].copy()
-        evidence, roots = kernels.condition(design.patterns, mean.copy(), factor[None], found.residuals.copy())
-        roots = factor @ np.linalg.inv(roots).transpose(0, 2, 1)
-        posteriors.append(
-            Posterior(mean + np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern)
-        )
+        factor = found.factors[at % len(found.factors)]
+        effects = Posterior.given(design, mean, factor, found.residuals, factor)
+        posteriors.append(effects._replace(means=mean + effects.means))
     return posteriors
 
 

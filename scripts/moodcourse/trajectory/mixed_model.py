@@ -20,12 +20,19 @@ NEGLIGIBLE_VARIANCE = 1e-7
 
 
 class Posterior(NamedTuple):
-    """What each patient's scores say about their random effects, along the principal components of D."""
+    """What each patient's scores say about their random effects."""
 
     means: Floats
     roots: Floats
     """R with R R' the posterior covariance, one for each visit pattern."""
     pattern: Integers
+
+    @classmethod
+    def given(cls, design: Design, mean: Floats, factor: Floats, residuals: Floats, scale: Floats) -> "Posterior":
+        """Of `scale` · z, where the random effects are `factor` · z and z is standard normal."""
+        evidence, roots = kernels.condition(design.patterns, mean.copy(), factor[None].copy(), residuals.copy())
+        roots, pattern = scale @ np.linalg.inv(roots).transpose(0, 2, 1), design.pattern
+        return cls(np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +82,10 @@ class MixedModel(ReadOnlyArrays):
         return multipliers @ self.coefficients.reshape(-1, self.basis.size)
 
     def posterior(self, courses: Courses, covariates: Floats | None = None) -> Posterior:
+        """Along the principal components of D."""
         design = Design.build(courses, self.basis, self.basis, covariates=covariates)
-        factor = np.ascontiguousarray(self.axes * self.spreads)[None]
-        evidence, roots = kernels.condition(
-            design.patterns, self.coefficients.copy(), factor, np.array([self.residual_variance])
-        )
-        roots = self.spreads[:, None] * np.linalg.inv(roots).transpose(0, 2, 1)
-        pattern = design.pattern
-        return Posterior(np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern)
+        residuals = np.array([self.residual_variance])
+        return Posterior.given(design, self.coefficients, self.axes * self.spreads, residuals, np.diag(self.spreads))
 
     def to_json(self) -> dict[str, Any]:
         return {name: value.tolist() if name in _ARRAYS else value for name, value in asdict(self).items()}

@@ -37,10 +37,7 @@ def mixture_points(model: ClassModel, sample: Sample, k: int) -> MixturePoints:
     for in_class, (means, roots, pattern) in zip(
         model.probabilities(sample).T, class_posteriors(mixture, sample.courses), strict=True
     ):
-        by_pattern = np.argsort(pattern, kind="stable")
-        probabilities += in_class[:, None] * cell_probabilities(
-            points - centre, means - centre, roots, pattern, by_pattern, draws
-        )
+        probabilities += in_class[:, None] * cell_probabilities(points - centre, means - centre, roots, pattern, draws)
     groups, mass = probabilities.argmax(axis=1), cells.sum(axis=0)
     table = pd.DataFrame(
         {"k": k, "group": range(1, k + 1), "label": labels, "share": mass, "n": np.bincount(groups, minlength=k)}

@@ -109,13 +109,10 @@ def _count(nearest: NDArray[np.int32], cell: int) -> int:
     return int(hits)
 
 
-def cell_probabilities(
-    points: Floats, means: Floats, roots: Floats, pattern: Integers, order: Integers, draws: Floats
-) -> Floats:
-    """For each patient, the share of mean + root · draw that falls in each cell.
-
-    `draws` has one column per draw. `order` lists the patients by pattern, so that each root is applied once.
-    """
+def cell_probabilities(points: Floats, means: Floats, roots: Floats, pattern: Integers, draws: Floats) -> Floats:
+    """For each patient, the share of mean + root · draw that falls in each cell. `draws` has one column per draw."""
+    # Taken by pattern, so that each root is applied once.
+    order = np.argsort(pattern, kind="stable")
     radii = np.sqrt(np.einsum("ij,ij->j", draws, draws))
     outwards = np.argsort(radii)
     return _shares(points, means, roots, pattern, order, draws.take(outwards, axis=1), radii[outwards])

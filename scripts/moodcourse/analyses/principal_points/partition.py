@@ -44,9 +44,7 @@ class Points(ReadOnlyArrays):
     def probabilities(self, model: MixedModel, posterior: Posterior) -> Floats:
         """The posterior probability that each patient's curve lies in each cell."""
         draws = np.ascontiguousarray(normal_draws(LOG2_POSTERIOR_DRAWS, len(model.spreads)).T)
-        means, roots, pattern = posterior
-        order = np.argsort(pattern, kind="stable")
-        return kernels.cell_probabilities(self.offsets @ model.axes, means, roots, pattern, order, draws)
+        return kernels.cell_probabilities(self.offsets @ model.axes, *posterior, draws)
 
 
 @dataclass(frozen=True, eq=False)
