@@ -47,6 +47,7 @@ def findings(settings: Mapping[str, Any], tables: Tables) -> Iterator[str]:
     if "likelihood_ratio" in tables:
         tests = [
             f"{row.null_classes} against {row.classes}, {p_statement(row.p_value)}"
+            + (f" (the least that {row.replicates} replicates allow)" if row.exceedances == 0 else "")
             for row in tables["likelihood_ratio"].itertuples()
         ]
         yield f"Bootstrap tests of the number of classes: {'; '.join(tests)}."
