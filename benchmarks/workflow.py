@@ -17,7 +17,7 @@ from benchmarks.rows import Reading, duration
 
 DEMONSTRATION = ROOT / "config/config.yaml"
 # A job of this many CPU seconds must have said how far it was.
-LONG_JOB = 20
+LONG_JOB = 15
 
 
 @dataclass

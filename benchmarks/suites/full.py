@@ -14,4 +14,3 @@ def measure() -> Iterator[Reading]:
     whole = project.run()
     yield Reading("From an empty `results/`", DATA, whole.seconds, most=1800, notes=project.profile(whole))
     yield Reading("Memory of the largest job", DATA, whole.gigabytes, "GB", 2)
-    yield project.progress(DATA)

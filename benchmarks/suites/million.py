@@ -29,6 +29,7 @@ def measure() -> Iterator[Reading]:
     whole = project.run("results/analyses/classes/patients/assignments.csv", *figures)
     yield Reading("From files to classes and figures", data, whole.seconds, notes=project.profile(whole))
     yield Reading("Memory of the largest job", data, whole.gigabytes, "GB", 4)
+    yield project.progress(data)
     (ROOT / KEPT).mkdir(parents=True, exist_ok=True)
     for figure in figures:
         shutil.copy(project.folder / figure, ROOT / KEPT)
