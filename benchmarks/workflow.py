@@ -14,10 +14,11 @@ import yaml
 from benchmarks.analyses import compile_kernels
 from benchmarks.processes import ROOT, Usage, fresh, run_module
 from benchmarks.rows import Reading, duration
+from moodcourse.progress import FIRST_AFTER
 
 DEMONSTRATION = ROOT / "config/config.yaml"
-# A job of this many CPU seconds must have said how far it was.
-LONG_JOB = 15
+# A job of this many CPU seconds must have said how far it was. Its imports come before its clock starts.
+LONG_JOB = round(FIRST_AFTER) + 2
 
 
 @dataclass

@@ -9,7 +9,13 @@ from benchmarks.workflow import Project
 
 PATIENTS = 1_000_000
 # Memory does not depend on the number of starts, and each takes seconds.
-MIXTURE = {"bases": [{"piecewise": [2, 4]}], "covariance": ["shared"], "classes": [3], "chosen_classes": 3, "starts": 4}
+MIXTURE = {
+    "bases": [{"piecewise": [2, 4]}],
+    "covariance": ["shared"],
+    "classes": [3],
+    "chosen_classes": 3,
+    "starts": 10,
+}
 EXTRAS_OFF = {"latent_classes": [], "prediction_weeks": [], "by_arm": False, "bootstrap": 0}
 FIGURES = [
     "analyses/classes/figures/classes_trial",
