@@ -6,6 +6,7 @@ from queue import Queue
 import numpy as np
 import pytest
 
+from moodcourse import progress
 from moodcourse.lasso import path
 from moodcourse.lasso.problem import Binomial, Problem
 from moodcourse.progress import shown, tracked
@@ -29,9 +30,24 @@ def listening():
 
 def test_work_is_silent_unless_shown_and_when_short(capsys):
     assert list(tracked("abc", "letter")) == ["a", "b", "c"]
-    with shown(after=3600):
+    with shown():
         assert list(tracked("abc", "letter")) == ["a", "b", "c"]
     assert capsys.readouterr() == ("", "")
+
+
+def test_lines_start_late_and_keep_their_distance(monkeypatch):
+    clock, lines = [0.0], []
+
+    class EndsAfter75Seconds(threading.Event):
+        def wait(self, timeout):
+            clock[0] += timeout
+            return clock[0] > 75
+
+    monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(progress, "Event", EndsAfter75Seconds)
+    with shown(lines.append):
+        pass
+    assert lines == [f"still working ({time} so far)" for time in ("0:10", "0:30", "0:50", "1:10")]
 
 
 def test_a_long_step_outside_any_loop_shows_life_until_it_ends():
