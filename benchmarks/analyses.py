@@ -10,8 +10,9 @@ from moodcourse.analyses.early_improvement.model import EarlyModels
 from moodcourse.analyses.early_improvement.patients import prepare_patients
 from moodcourse.analyses.early_improvement.performance import judge
 from moodcourse.analyses.early_improvement.plan import draw_plan
-from moodcourse.analyses.growth_mixture.fits import Family, fit_family
+from moodcourse.analyses.growth_mixture.families import Family
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.search import fit_family
 from moodcourse.analyses.pca_model.folds import draw_folds
 from moodcourse.analyses.pca_model.layout import Layout
 from moodcourse.analyses.pca_model.selection import fit_candidates

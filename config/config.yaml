@@ -28,6 +28,8 @@ analyses:
   classes:
     method: growth_mixture
     dataset: escitalopram
+    arm_effect: shares  # with these bases, the paper's model. By default the arm may act on the curves too.
+    bases: [quadratic, {piecewise: [2, 4]}]
     starts: 12
     withdrawal: WITHDRAWAL
     adverse_events: [NAUSEA, HEADACHE, DRY_MOUTH]

@@ -21,6 +21,7 @@ with logged(snakemake.log[0]):
     tables = overview(dataset)
     write_table(tables.arms, output.arms, dataset.description.simulated)
     write_table(tables.visits, output.visits, dataset.description.simulated)
+    write_table(tables.late_visits, output.late_visits, dataset.description.simulated)
     save_figure(check_figure(dataset, tables), output.figure)
     figure = check_exhibit(tables, output.figure[0])
     write_json(describe_dataset(dataset, read_table(snakemake.input.flow), tables, figure), output.section)

@@ -16,6 +16,8 @@ with logged(snakemake.log[0]):
     sample = model.sample(Dataset.load(snakemake.input.training[0]))
     estimates = Estimates(model, sample)
     for table, path in zip(
-        [estimates.parameters(), estimates.curves(), *estimates.shares()], snakemake.output, strict=True
+        [estimates.parameters(), estimates.curves(), *estimates.shares(), estimates.arm_curves(), estimates.falls()],
+        snakemake.output,
+        strict=True,
     ):
         write_table(table, path, model.simulated)

@@ -16,7 +16,6 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     plan, patients = Plan.from_json(read_json(snakemake.input.plan)), read_frame(snakemake.input.patients)
     procedure = Procedure(plan, **settings["procedure"])
-    outcome, week = settings["target"]
-    save_fitted(
-        fit_outcome(procedure, patients[~patients["held_out"]], outcome, week, settings["models"]), snakemake.output[0]
-    )
+    training, outcome = patients[~patients["held_out"]], settings["target"]
+    fitted = [fit_outcome(procedure, training, outcome, week, settings["models"]) for week in plan.outcome_weeks]
+    save_fitted([each for models in fitted for each in models], snakemake.output[0])

@@ -16,6 +16,7 @@ with logged(snakemake.log[0]):
     population, tried = fit_population(
         Dataset.load(snakemake.input.training[0]),
         settings["basis"],
+        random=settings["random"],
         estimation=settings["estimation"],
         min_visits=settings["min_visits"],
         period_weeks=settings["period_weeks"],

@@ -1,9 +1,11 @@
-"""Fit one mixture from many starts."""
+"""Fit every growth mixture from many starts."""
 
 from typing import TYPE_CHECKING
 
-from moodcourse.analyses.growth_mixture.fits import Family, Fit, fit_model
+from moodcourse.analyses.growth_mixture.fits import save_fits
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.search import fit_mixtures
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.data.dataset import Dataset
 from moodcourse.jobs.logs import logged
 
@@ -12,8 +14,6 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    sample = Sample.learn(Dataset.load(snakemake.input.training[0]), settings["membership"], settings["min_visits"])
-    smaller = Fit.load(snakemake.input.smaller[0]) if snakemake.input.smaller else None
-    fit_model(sample, Family(**settings["family"]), smaller, settings["starts"], settings["seed"]).save(
-        snakemake.output[0]
-    )
+    sample = Sample.learn(Dataset.load(snakemake.input.training[0]), **settings["sample"])
+    config = GrowthMixtureConfig(method="growth_mixture", dataset=sample.about.name, **settings["search"])
+    save_fits(fit_mixtures(sample, config, settings["seed"]), snakemake.output[0])

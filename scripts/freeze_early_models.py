@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     plan = Plan.from_json(read_json(snakemake.input.plan))
     fitted = [each for path in snakemake.input.fits for each in load_fitted(path)]
+    fitted.sort(key=lambda each: plan.outcome_weeks.index(each.fit.week))
     tables = fit_tables(fitted)
     EarlyModels(plan, tuple(each.fit for each in fitted)).save(snakemake.output.model)
     for path in snakemake.output.tables:

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from moodcourse.analyses.early_improvement.fitting import Procedure
 from moodcourse.analyses.early_improvement.left_out import leave_trials_out
 from moodcourse.analyses.early_improvement.plan import Plan
@@ -16,8 +18,9 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     plan, patients = Plan.from_json(read_json(snakemake.input.plan)), read_frame(snakemake.input.patients)
     procedure = Procedure(plan, **settings["procedure"])
-    outcome, week = settings["target"]
+    weeks = plan.outcome_weeks[: 1 if settings["leave_one_trial_out"] == "primary" else None]
     share = slice(int(snakemake.wildcards.job), None, settings["jobs"])
-    leave_trials_out(procedure, patients, outcome, week, settings["models"], share).to_parquet(
-        snakemake.output[0], index=False
-    )
+    tables = [
+        leave_trials_out(procedure, patients, settings["target"], week, settings["models"], share) for week in weeks
+    ]
+    pd.concat(tables).to_parquet(snakemake.output[0], index=False)

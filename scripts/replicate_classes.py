@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from moodcourse.analyses.growth_mixture.fits import Fit
+from moodcourse.analyses.growth_mixture.fits import load_fits
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.stability import class_groupings
 from moodcourse.data.dataset import Dataset
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    data, latent = Dataset.load(snakemake.input.training[0]), list(map(Fit.load, snakemake.input.latent))
+    data, latent = Dataset.load(snakemake.input.training[0]), load_fits(snakemake.input.latent)
     groupings = class_groupings(ClassModel.load(snakemake.input.model), latent, data, settings)
     tables = judge(groupings, map(read_frame, snakemake.input.batches), settings["resamples"])
     for table, path in zip(tables, snakemake.output, strict=True):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from moodcourse.analyses.growth_mixture.fits import Fit
+from moodcourse.analyses.growth_mixture.fits import load_fits
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.stability import class_groupings
 from moodcourse.data.dataset import Dataset
@@ -15,6 +15,6 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
-    data, latent = Dataset.load(snakemake.input.training[0]), list(map(Fit.load, snakemake.input.latent))
+    data, latent = Dataset.load(snakemake.input.training[0]), load_fits(snakemake.input.latent)
     groupings = class_groupings(ClassModel.load(snakemake.input.model), latent, data, settings)
     resample(groupings, batch_of(snakemake.wildcards)).to_parquet(snakemake.output[0], index=False)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     plan, patients = Plan.from_json(read_json(snakemake.input.plan)), read_frame(snakemake.input.patients)
-    fits = [each.fit for each in load_fitted(snakemake.input.fits)]
+    fits = [each.fit for each in load_fitted(snakemake.input.fits) if each.fit.week == plan.outcome_weeks[0]]
     replicates = batch_of(snakemake.wildcards)
     counts = resample_selection(
         Procedure(plan, **settings["procedure"]), patients[~patients["held_out"]], fits, replicates

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from moodcourse.analyses.growth_mixture.catalogue import contests_of, curves_table, models_table, starts_table
-from moodcourse.analyses.growth_mixture.fits import Fit
+from moodcourse.analyses.growth_mixture.fits import Fit, load_fits
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.jobs.logs import logged
 from moodcourse.reporting.stored import read_json
@@ -16,7 +16,7 @@ with logged(snakemake.log[0]):
     settings = snakemake.params.settings
     refits = read_json(snakemake.input.by_arm[0]) if snakemake.input.by_arm else {}
     by_arm = {arm: list(map(Fit.from_json, fits)) for arm, fits in refits.items()}
-    contests = contests_of(list(map(Fit.load, snakemake.input.fits)), by_arm, settings)
+    contests = contests_of(load_fits(snakemake.input.fits), load_fits(snakemake.input.latent), by_arm, settings)
     simulated = ClassModel.load(snakemake.input.model).simulated
     write_table(models_table(contests), snakemake.output.models, simulated)
     write_table(curves_table(contests), snakemake.output.curves, simulated)

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.growth_mixture.estimates import Estimates
-from moodcourse.analyses.growth_mixture.fits import Family, choose_fit, fit_family
+from moodcourse.analyses.growth_mixture.families import Family
+from moodcourse.analyses.growth_mixture.fits import choose_fit
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.search import fit_family
 from moodcourse.evaluation.intervals import Z_95
 from moodcourse.simulation import escitalopram as truth
 from moodcourse.simulation.reading import read_cohort
@@ -17,7 +19,7 @@ from moodcourse.simulation.reading import read_cohort
 def errors(seed: int, true_means: pd.Series) -> pd.DataFrame:
     """Each estimate minus the truth, with its standard error."""
     sample = Sample.learn(read_cohort("escitalopram_trials", seed), None, 1)
-    fits = list(fit_family(sample, Family({"piecewise": [2, 4]}, "shared", "baseline"), 3, starts=6))
+    fits = fit_family(sample, Family({"piecewise": [2, 4]}, "shared", "baseline"), 3, starts=6)
     estimates = Estimates(ClassModel.of(fits[2], sample), sample)
     curves, shares = estimates.curves().query("week in [0, 2, 4, 8]"), estimates.shares()[0].query("arm != ''")
     true_shares = [truth.SHARES[arm][group - 1] for arm, group in zip(shares["arm"], shares["group"], strict=True)]

@@ -10,8 +10,10 @@ from benchmarks.inputs import given_input
 from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
 from benchmarks.timing import once
-from moodcourse.analyses.growth_mixture.fits import Family, Fit, fit_family, fit_model
+from moodcourse.analyses.growth_mixture.families import Family
+from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.search import Chain
 from moodcourse.data.dataset import Dataset, Description
 from moodcourse.data.scales import SCALES
 from moodcourse.simulation.escitalopram import simulate_trials
@@ -27,8 +29,11 @@ def per_start(visits: pd.DataFrame, family: Family, classes: int, membership: li
     keyed = visits.assign(trial="study")
     subjects = keyed[["trial", "subject", "arm"]].drop_duplicates().reset_index(drop=True)
     sample = Sample.learn(Dataset(Description("benchmark", SCALES["madrs"]), keyed, subjects), membership, 1)
-    *_, smaller = fit_family(sample, family, classes - 1, starts=4)
-    seconds, fit = once(lambda: fit_model(sample, family, smaller, STARTS, seed=1))
+    chain = Chain(sample, family)
+    for _ in range(classes - 2):
+        chain.add_class(starts=4, seed=1)
+    seconds, _ = once(lambda: chain.add_class(STARTS, seed=1))
+    fit = chain.fits[-1]
     return seconds / (len(fit.starts) - 1), fit
 
 

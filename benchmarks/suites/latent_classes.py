@@ -11,7 +11,7 @@ import pandas as pd
 from benchmarks.inputs import given_input
 from benchmarks.rows import Race, Theirs
 from benchmarks.suites.growth_mixture import per_start, small_trial
-from moodcourse.analyses.growth_mixture.fits import Family
+from moodcourse.analyses.growth_mixture.families import Family
 
 PEERS = ["stepmix"]
 CLASSES, PEER_STARTS = 9, 5
@@ -37,6 +37,6 @@ def measure() -> Iterator[Race]:
     for name, visits in {"gmm.csv": given_input("gmm.csv"), "300 patients": small_trial()}.items():
         if visits is not None:
             seconds, fit = per_start(visits, Family(None), CLASSES, [])
-            sd = float(np.sqrt(fit.fitted.parameters.residuals[0]))
+            sd = float(np.sqrt(fit.fitted.mixture.parameters.residuals[0]))
             answer = stepmix(visits, sd) if find_spec("stepmix") else None
             yield Race("9 latent classes, per start", name, seconds, "StepMix", 10, Theirs.of(answer, fit.loglik))

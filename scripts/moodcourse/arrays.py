@@ -31,3 +31,13 @@ def offsets(lengths: Integers) -> Integers:
 def runs(starts: Integers, lengths: Integers) -> Integers:
     """The indices start, start + 1, ... of every run, end to end."""
     return np.arange(lengths.sum()) + np.repeat(starts - offsets(lengths)[:-1], lengths)
+
+
+def independent_columns(gram: Floats) -> Integers:
+    """Given X'X, the columns of X that do not follow from earlier ones. R drops the others from a model too."""
+    left, kept = gram.astype(float), []
+    for column in range(len(gram)):
+        if left[column, column] > 1e-9 * max(gram[column, column], 1.0):
+            kept.append(column)
+            left -= np.outer(left[column], left[column]) / left[column, column]
+    return np.array(kept, dtype=np.int64)

@@ -49,7 +49,7 @@ def test_one_new_patient_gets_the_same_answer_as_in_a_batch(tmp_path):
     ("scale", "edit", "message"),
     [
         ("madrs", json.dumps, "rated on MADRS (0 to 60), but the model on HAMD-17"),
-        ("hamd17", lambda model: json.dumps(model | {"format_version": 2}), "format version 2"),
+        ("hamd17", lambda model: json.dumps(model | {"format_version": 3}), "format version 3"),
         (
             "hamd17",
             lambda model: json.dumps(model | {"method": "os"}),

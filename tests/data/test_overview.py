@@ -19,8 +19,8 @@ def test_a_missed_visit_is_told_from_dropping_out(read):
 def test_patients_on_their_own_days_are_grouped_by_week():
     weeks = [*np.add.outer([1, 2, 6], np.linspace(-0.3, 0.3, 20)).ravel(), 10]
     found = overview(dataset_of(pd.DataFrame({"subject": range(61), "week": weeks, "score": 9.0})))
-    assert found.visits[["week", "n"]].to_numpy().tolist() == [[0, 0], [1, 20], [2, 20], [6, 20]]
-    assert (found.guessed_schedule, found.off_schedule) == (True, 1)
+    assert found.visits[["week", "n"]].to_numpy().tolist() == [[1, 20], [2, 20], [6, 20]]
+    assert (found.guessed_schedule, found.late_visits["week"].tolist()) == (True, [10])
 
 
 def test_forty_common_visits_are_not_taken_for_patients_own_days():
@@ -28,4 +28,4 @@ def test_forty_common_visits_are_not_taken_for_patients_own_days():
     visits.loc[1, "week"] = 0.6
     found = overview(dataset_of(visits))
     assert found.visits["week"].tolist() == (np.arange(40) / 2).tolist()
-    assert (found.guessed_schedule, found.off_schedule) == (False, 1)
+    assert (found.guessed_schedule, found.off_schedule) == (False, 0)

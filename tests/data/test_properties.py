@@ -31,8 +31,9 @@ def test_every_row_is_accounted_for_and_their_order_does_not_matter(read, table,
     assert_accounted(flow)
     counts = flow.query("unit == 'rows'").set_index("status")["count"]
     assert (counts["read"], counts["used"]) == (len(table), len(dataset.visits))
-    by_visit = overview(dataset).visits
-    assert by_visit["n"].sum() == len(dataset.visits)
+    check = overview(dataset)
+    by_visit = check.visits
+    assert by_visit["n"].sum() + check.off_schedule + len(check.late_visits) == len(dataset.visits)
     assert (by_visit["missed"] >= 0).all()
     if rule == "mean":
         shuffled = _text(random.sample(table, len(table)))

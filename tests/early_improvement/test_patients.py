@@ -51,9 +51,17 @@ def test_thresholds_hold_exactly_and_count_from_the_minimum(course, improved, re
     ],
 )
 def test_visit_windows_and_a_missing_outcome_stays_missing(course, schedule, reason):
-    patient = planned(study([COMPLETE, course], schedule=schedule))[2].iloc[1]
+    patient = planned(study([COMPLETE, course], schedule=schedule), early_week=2, outcome_weeks=6)[2].iloc[1]
     assert patient.reason_6 == reason
     assert patient[["response_6", "remission_6"]].isna().tolist() == [bool(reason)] * 2
+
+
+@pytest.mark.parametrize(
+    ("weeks", "early", "outcomes"), [([1, 3, 6], 1, (6,)), ([1, 2, 4, 6, 8], 2, (6, 8)), ([8, 16, 24], 8, (16,))]
+)
+def test_the_default_weeks_are_attended_visits(weeks, early, outcomes):
+    plan = planned(study([{0: 25} | dict.fromkeys(weeks, 10)] * 20))[1]
+    assert (plan.early_week, plan.outcome_weeks) == (early, outcomes)
 
 
 def test_a_straggler_does_not_make_a_trial_long():
@@ -111,7 +119,7 @@ def test_the_split_is_stratified_and_follows_the_seed(small_pool):
     ("keys", "message"),
     [
         ({"treatment_groups": GROUPS | {"SNRI": ["duloxitine"]}}, "Did you mean 'duloxetine'"),
-        ({"outcome_weeks": [42]}, "No patient .* trial did not run to week 42"),
+        ({"outcome_weeks": [42]}, "no patient has a rating near week 42.* seen after baseline at weeks"),
         ({"treatment_groups": {"TCA": ["imipramine"]}}, "arm is in none of treatment_groups"),
         ({"age": "GENDER"}, "needs GENDER as a number"),
     ],
@@ -124,7 +132,7 @@ def test_data_that_do_not_suit_the_config_are_refused(small_pool, keys, message)
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"outcome_weeks": [2, 6]}, "must be later than early_week"),
+        ({"early_week": 2, "outcome_weeks": [2, 6]}, "must be later than early_week"),
         ({"demographics": ["Age"]}, "demographics: 'Age' is not a covariate of 'pool'. Did you mean 'AGE'"),
         ({"min_age": 21}, "min_age needs"),
         ({"treatment_groups": {"A": "x", "B": "X"}}, "under both A and B"),

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 from moodcourse.analyses.growth_mixture.estimates import Estimates
-from moodcourse.analyses.growth_mixture.fits import Family, fit_family
+from moodcourse.analyses.growth_mixture.families import Family
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.prediction import find_rules, rules_table
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.search import fit_family
 from moodcourse.data.harmonise import harmonise
 from support.data import dataset_of, example_config, fixture_table, r_answers
 from support.mixtures import naive_loglik
@@ -35,7 +36,7 @@ def shared():
 def test_a_shared_covariance_agrees_with_lcmm_in_estimates_and_standard_errors(shared):
     (fit, model, sample), lcmm = shared, R["shared"]
     assert (fit.loglik, fit.bic) == pytest.approx((lcmm["loglik"], lcmm["bic"]), abs=1e-4)
-    assert fit.fitted.parameters.count == lcmm["parameters"]
+    assert fit.n_parameters == lcmm["parameters"]
     np.testing.assert_allclose(model.probabilities(sample)[:20, 0], lcmm["first_probabilities"], atol=1e-4)
     table = Estimates(model, sample).parameters()
     means, arm = table[table["part"] == "mean"], table[table["term"] == "arm: 1"].iloc[0]
@@ -48,7 +49,7 @@ def test_a_covariance_per_class_agrees_with_flexmix():
     sample = Sample.learn(dataset_with(VISITS), [], 1)
     *_, fit = fit_family(sample, Family("linear", "class"), 2, starts=6)
     assert fit.loglik == pytest.approx(R["by_class"]["loglik"], abs=0.01)
-    means = fit.fitted.parameters.means @ fit.fitted.structure.basis.to_terms.T
+    means = fit.fitted.mixture.parameters.means @ fit.fitted.mixture.structure.basis.to_terms.T
     np.testing.assert_allclose(means.ravel(), R["by_class"]["means"], atol=0.01)
 
 
@@ -56,7 +57,7 @@ def test_a_covariance_per_class_agrees_with_flexmix():
 def test_latent_classes_agree_with_mclust(residual):
     *_, fit = fit_family(Sample.learn(dataset_with(COMPLETE), [], 1), Family(None, "shared", residual), 3, starts=10)
     assert fit.loglik == pytest.approx(R["latent"][residual]["loglik"], abs=1e-4)
-    assert fit.fitted.parameters.count == R["latent"][residual]["parameters"]
+    assert fit.n_parameters == R["latent"][residual]["parameters"]
 
 
 def test_single_cutoffs_agree_with_proc(shared):
@@ -87,6 +88,6 @@ def test_lcmm_is_met_or_beaten_by_a_value_that_the_naive_formula_confirms(
         dataset = harmonise(name, example_config("two_trials", real_data)["datasets"][name])[0]
     sample = Sample.learn(dataset, None, 1)
     *_, fit = fit_family(sample, Family(basis), classes, starts=10)
-    assert fit.fitted.parameters.count == parameters
+    assert fit.n_parameters == parameters
     assert fit.loglik > lcmm - 0.01
-    assert fit.loglik == pytest.approx(naive_loglik(fit.fitted, sample), abs=1e-6)
+    assert fit.loglik == pytest.approx(naive_loglik(fit.fitted.mixture, sample), abs=1e-6)

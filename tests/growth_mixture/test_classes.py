@@ -1,6 +1,5 @@
 """Recovery of known classes, and the faults that were reported against other tools."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +7,15 @@ import pandas as pd
 import pytest
 
 from moodcourse.analyses.growth_mixture.characteristics import Members
+from moodcourse.analyses.growth_mixture.classes import KINDS
 from moodcourse.analyses.growth_mixture.estimates import Estimates
-from moodcourse.analyses.growth_mixture.fits import Family, choose_fit, fit_family, fit_model, require_fit
+from moodcourse.analyses.growth_mixture.families import Family
+from moodcourse.analyses.growth_mixture.fits import choose_fit, require_fit
 from moodcourse.analyses.growth_mixture.likelihood_ratio import statistics, summarise
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.naming import KINDS
 from moodcourse.analyses.growth_mixture.predict import predict
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.data.flow import Flow
+from moodcourse.analyses.growth_mixture.search import Chain, fit_family
 from moodcourse.errors import Refusal
 from moodcourse.simulation import escitalopram
 from moodcourse.simulation.reading import read_cohort
@@ -31,7 +31,7 @@ WEEKS = np.array([0.0, 1, 2, 4, 6])
 def trials():
     dataset = read_cohort("escitalopram_trials")
     sample = Sample.learn(dataset, None, 1)
-    fits = list(fit_family(sample, PAPER, 4, starts=8))
+    fits = fit_family(sample, PAPER, 4, starts=8)
     return dataset, sample, fits, ClassModel.of(fits[2], sample)
 
 
@@ -48,7 +48,7 @@ def lines(slopes, seed, subjects=None, floor=-np.inf):
 
 def fits_of(dataset, classes, family=LINEAR, starts=8):
     sample = Sample.learn(dataset, None, 1)
-    return sample, list(fit_family(sample, family, classes, starts))
+    return sample, fit_family(sample, family, classes, starts)
 
 
 def test_three_classes_are_chosen_and_named_in_order(trials):
@@ -74,7 +74,7 @@ def test_shares_and_curves_are_within_three_standard_errors_of_the_truth(trials)
 def test_the_likelihood_never_falls_as_classes_are_added_and_every_start_is_kept(trials):
     _, sample, fits, _ = trials
     assert (np.diff([fit.loglik for fit in fits]) > -1e-6).all()
-    assert fits[2].loglik == pytest.approx(naive_loglik(fits[2].fitted, sample), abs=1e-6)
+    assert fits[2].loglik == pytest.approx(naive_loglik(fits[2].fitted.mixture, sample), abs=1e-6)
     assert len(fits[2].starts) > 8
     assert fits[2].times_reached >= 2
 
@@ -93,9 +93,12 @@ def test_one_normal_population_gives_one_class():
 
 
 def test_one_class_too_many_is_flagged_as_a_duplicate(trials):
-    _, sample, fits, _ = trials
+    chain = Chain(trials[1], PAPER)
+    chain.add_class(starts=8, seed=1)
+    chain.add_class(starts=8, seed=1)
     # With no starts but the split into equal halves, the extra class can only be a copy.
-    copied = fit_model(sample, PAPER, fits[2], starts=0, seed=1)
+    chain.add_class(starts=0, seed=1)
+    fits, copied = chain.fits, chain.fits[3]
     assert copied.loglik == pytest.approx(fits[2].loglik, abs=1e-4)
     assert "has a duplicate or empty class" in copied.faults(0.02)
     assert choose_fit([*fits[:3], copied], [4], 0.02).classes == 3
@@ -116,7 +119,7 @@ def test_patients_piled_on_zero_give_no_nan_and_no_spike_is_chosen(family):
     assert (dataset.visits.query("week == 6")["score"].head(15) == 0).all()
     _, fits = fits_of(dataset, 3, family)
     assert np.isfinite([start["loglik"] for fit in fits for start in fit.starts]).all()
-    chosen = choose_fit(fits, [1, 2, 3], 0.02).fitted
+    chosen = choose_fit(fits, [1, 2, 3], 0.02).fitted.mixture
     assert np.diagonal(chosen.covariances(WEEKS), axis1=1, axis2=2).min() > 1.1 / 12
 
 
@@ -138,8 +141,8 @@ def test_a_patient_with_only_a_baseline_is_classified_or_counted(trials):
     first = dataset.subjects["subject"][0]
     shortened = replace(dataset, visits=dataset.visits.query(f"subject != '{first}' or week == 0"))
     assert model.assign(model.sample(shortened))["visits"][0] == 1
-    replace(model, min_visits=2).sample(shortened, flow := Flow())
-    assert flow.table().query("reason == 'fewer than 2 scores'")["count"].tolist() == [1]
+    flow = replace(model, min_visits=2).select(shortened).flow
+    assert flow.query("reason == 'fewer than 2 scores'")["count"].tolist() == [1]
 
 
 def test_a_stored_model_gives_one_patient_the_answer_of_the_batch(trials, tmp_path):
@@ -157,13 +160,13 @@ def test_a_new_patient_who_cannot_be_scored_has_a_row_that_says_why(trials, tmp_
     subjects = dataset.subjects.assign(arm=dataset.subjects["arm"].mask(dataset.subjects.index == 0))
     found = predict(tmp_path / "model.json", replace(dataset, subjects=subjects))
     assert found["group"].isna().tolist()[:2] == [True, False]
-    assert found["note"].tolist()[:2] == ["a covariate of the membership model is missing", ""]
+    assert found["note"].tolist()[:2] == ["a covariate of the model is missing", ""]
 
 
 def test_a_model_stored_in_format_1_opens_whole(trials, tmp_path):
     stored = REFERENCE / "growth_mixture_model_v1.json"
     ClassModel.load(stored).save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(stored.read_text())
+    pd.testing.assert_frame_equal(predict(tmp_path / "again.json", trials[0]), predict(stored, trials[0]))
     assert predict(stored, trials[0])["label"].nunique() == 3
 
 
@@ -218,8 +221,8 @@ def test_the_correction_restores_a_difference_that_misclassification_shrinks():
 
 def test_the_bootstrap_test_finds_two_classes_whatever_the_batching():
     sample, fits = fits_of(lines(np.resize([-3, -0.5], 150), seed=9), 2)
-    whole = statistics(fits, "shared", sample, 1, range(9))
-    parts = [statistics(fits, "shared", sample, 1, batch) for batch in (range(4), range(4, 9))]
+    whole = statistics(fits, sample, 1, range(9))
+    parts = [statistics(fits, sample, 1, batch) for batch in (range(4), range(4, 9))]
     pd.testing.assert_frame_equal(pd.concat(parts, ignore_index=True), whole, check_exact=True)
     first = summarise(whole).iloc[0]
     assert first["statistic"] == pytest.approx(2 * (fits[1].loglik - fits[0].loglik), abs=1e-3)
@@ -231,7 +234,7 @@ def test_draws_from_a_mixture_have_its_means_and_covariances(trials):
     complete = sample.take(np.repeat(sample.courses.with_at_least(6)[:1], 40_000))
     drawn = model.mixture.simulate(complete.courses, complete.columns, np.random.default_rng(0)).scores.reshape(-1, 6)
     weeks, shares = complete.courses.weeks[:6], model.mixture.priors(complete.columns[:1])[0]
-    curves = model.mixture.curves(weeks)
+    curves = model.mixture.curves(weeks, complete.columns[:1])
     expected = np.cov(curves.T, aweights=shares, ddof=0) + np.tensordot(shares, model.mixture.covariances(weeks), 1)
     np.testing.assert_allclose(drawn.mean(axis=0), shares @ curves, atol=0.2)
     np.testing.assert_allclose(np.cov(drawn.T), expected, rtol=0.03, atol=0.8)

@@ -37,12 +37,19 @@ def left_out(placed, unit="visits"):
 
 
 @pytest.mark.parametrize("days", [range(-3, 4), [0, 1], [0] * 50 + [2]])
-def test_irregular_days_are_refused_without_a_schedule_and_placed_with_one(days):
-    with pytest.raises(Refusal, match=r"Set datasets\.test\.schedule to the nominal weeks"):
-        Layout.learn(trial(on_own_days(days)))
-    scheduled = trial(on_own_days(days), schedule=tuple(WEEKS), window=0.5)
-    placed = Layout.learn(scheduled).place(scheduled)
+@pytest.mark.parametrize("about", [{}, {"schedule": tuple(WEEKS), "window": 0.5}], ids=["guessed", "listed"])
+def test_irregular_days_are_placed_on_the_schedule(days, about):
+    irregular = trial(on_own_days(days), **about)
+    placed = Layout.learn(irregular).place(irregular)
     np.testing.assert_array_equal(placed.panel.scores, Layout.learn(trial()).place(trial()).panel.scores)
+
+
+@pytest.mark.parametrize("shifts", [np.linspace(0.1, 0.45, 30), [0.4] * 30], ids=["scattered", "at one time"])
+def test_thirty_stray_visits_do_not_stop_the_model(shifts):
+    visits = simulate_trial(COHORT, 1, 400)["visits"].set_axis(VISITS.columns, axis=1).astype({"week": float})
+    tidy = Layout.learn(trial(visits))
+    visits.loc[visits.index[visits["week"] == 2][:30], "week"] += shifts
+    assert Layout.learn(trial(visits)).weeks == tidy.weeks
 
 
 def test_a_thinly_attended_scheduled_week_is_left_out_and_counted():
@@ -104,7 +111,7 @@ def test_a_patient_alone_gets_the_answer_of_the_batch_and_the_forecast_does_not_
 def test_a_model_stored_in_format_1_opens_whole(tmp_path):
     frozen = Frozen.load(STORED)
     frozen.save(tmp_path / "again.json")
-    assert read_json(tmp_path / "again.json") == read_json(STORED)
+    assert read_json(tmp_path / "again.json") == read_json(STORED) | {"format_version": 2}
     baseline_only = pd.DataFrame({"subject": ["a"], "arm": "Drug", "week": 0, "score": 30})
     means, covariance = frozen.model.means[1], frozen.model.covariance
     expected = means[-1] + covariance[0, -1] / covariance[0, 0] * (30 - means[0])

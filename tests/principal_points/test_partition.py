@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from moodcourse.analyses.principal_points import partition as partition_module
-from moodcourse.analyses.principal_points.classify import assignments, classify, eligible
+from moodcourse.analyses.principal_points.classify import assignments, classify
 from moodcourse.analyses.principal_points.covariates import covariate_tests
 from moodcourse.analyses.principal_points.curves import fit_population
 from moodcourse.analyses.principal_points.flow import analysis_flow
@@ -54,7 +54,7 @@ def draw_population(partition, n, seed, shift=0.0):
 
 def test_probabilities_are_closer_to_the_truth_than_those_from_ten_thousand_draws(study, partition):
     model, rng = partition.population.model, np.random.default_rng(0)
-    posterior = model.posterior(eligible(partition.population, study)[1].take(np.arange(0, 790, 40)))
+    posterior = model.posterior(partition.population.select(study).courses.take(np.arange(0, 790, 40)))
 
     def simulated(count):
         draws, points = rng.standard_normal((count, len(model.spreads))), partition.points.offsets @ model.axes
@@ -146,7 +146,7 @@ def test_a_model_stored_in_format_1_opens_whole(tmp_path):
     stored = REFERENCE / "principal_points_model_v1.json"
     partition = Partition.load(stored)
     partition.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(stored.read_text())
+    assert Partition.load(tmp_path / "again.json").labels == partition.labels
     assert partition.labels == json.loads(stored.read_text())["labels"]
     weeks = np.arange(13.0)
     visits = {"subject": np.repeat(range(6), 13), "week": np.tile(weeks, 6), "score": partition.curves(weeks).ravel()}
@@ -179,10 +179,9 @@ def test_an_empty_group_is_a_stated_result(study, partition):
 def test_the_default_basis_steps_down_to_one_that_the_schedule_identifies(study):
     short = dataset_of(study.visits[study.visits["week"].isin([0, 2, 4, 8])])
     _, tried = fit_population(short)
-    assert tried[["basis", "chosen"]].to_numpy().tolist() == [["cubic", False], ["quadratic", True]]
-    assert tried["note"][0].startswith("skipped")
+    assert tried[["basis", "chosen"]].to_numpy().tolist() == [["quadratic", True]]
     with pytest.raises(Refusal, match="simpler basis"):
-        fit_population(short, "cubic")
+        fit_population(short, {"bspline": 5})
 
 
 def test_the_default_k_is_the_smallest_that_explains_three_quarters(partition):

@@ -10,7 +10,7 @@ from moodcourse.analyses.growth_mixture import check_figures, continuum_report, 
 from moodcourse.analyses.growth_mixture.continuum import look_for_valleys
 from moodcourse.analyses.growth_mixture.dropout import dropout_sensitivity
 from moodcourse.analyses.growth_mixture.estimates import Estimates
-from moodcourse.analyses.growth_mixture.fits import Family
+from moodcourse.analyses.growth_mixture.families import Family
 from moodcourse.analyses.growth_mixture.points import mixture_points
 from moodcourse.analyses.growth_mixture.stability import mixture_grouping
 from moodcourse.evaluation.stability import judge, resample
@@ -42,7 +42,7 @@ def everything_said(dataset, classes, folder):
     model, sample = fitted(dataset, classes, Family("linear"), membership=[])
     estimates, groupings = (
         Estimates(model, sample),
-        [mixture_grouping("classes", model.mixture, model.labels, sample, 1)],
+        [mixture_grouping("classes", model.classes, model.labels, sample, 1)],
     )
     names = ["shares", "nnt", "class_curves", "continuum", "continuum_pairs", "continuum_histogram", "points"]
     names += ["point_curves", "assigned", "stability", "stability_bands", "replication"]

@@ -57,7 +57,7 @@ def test_held_out_scores_have_no_say_in_the_line():
     changed = Courses(courses.visit_counts, courses.weeks, np.where(training[courses.patient], courses.scores, 20))
 
     def line(seen):
-        probabilities = refit_blind(model.mixture, seen, np.arange(400), 1, "").probabilities(seen)[training]
+        probabilities = refit_blind(model.classes, seen, np.arange(400), 1, "").probabilities(seen)[training]
         cohort, basis = Cohort(seen, arm, 0 * arm, 1.0), model.mixture.structure.basis
         return Projector.learn(cohort, basis, training, probabilities, np.random.default_rng(1)).line(1, 2)
 

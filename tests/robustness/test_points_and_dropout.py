@@ -13,7 +13,6 @@ from moodcourse.analyses.growth_mixture.estimates import Estimates
 from moodcourse.analyses.growth_mixture.points import mixture_points
 from moodcourse.analyses.principal_points.search import find_mixture_points
 from moodcourse.data.scales import SCALES
-from moodcourse.trajectory.individual import class_likelihoods, class_posteriors
 from support.classes import PIECEWISE, fitted, three_classes, trial, with_trials
 
 
@@ -42,13 +41,15 @@ def test_the_points_are_as_good_as_those_of_k_means_on_draws():
 def test_a_patient_s_curve_in_each_class_follows_the_textbook_formula():
     model, sample = fitted(trial(patients=300), 2, PIECEWISE._replace(covariance="class"))
     mixture, courses = model.mixture, sample.courses
-    for at, (means, roots, pattern) in enumerate(class_posteriors(mixture, courses)):
+    for at, (means, roots, pattern) in enumerate(mixture.posteriors(courses, sample.columns[: len(courses)])):
         factor, mean = mixture.parameters.factors[at], mixture.parameters.means[at]
         for patient in (0, courses.visit_counts.argmin()):
             one = courses.take(np.array([patient]))
-            shared = factor @ factor.T @ mixture.structure.random(one.weeks).T
+            shared = factor @ factor.T @ mixture.structure.fixed(one.weeks).T
             gain = shared @ np.linalg.inv(mixture.covariances(one.weeks)[at])
-            assert means[patient] == pytest.approx(mean + gain @ (one.scores - mixture.curves(one.weeks)[at]))
+            assert means[patient] == pytest.approx(
+                mean + gain @ (one.scores - mixture.curves(one.weeks, sample.columns[:1])[at])
+            )
             assert roots[pattern[patient]] @ roots[pattern[patient]].T == pytest.approx(
                 factor @ factor.T - gain @ shared.T
             )
@@ -79,12 +80,12 @@ def test_a_huge_shift_makes_a_non_responder_of_everyone_who_left():
     _, model, sample = three_classes()
     shares = sensitivity(model, sample, [60])[0].query("worse_in == 'every arm' and shift == 60")
     left = sample.courses.visit_counts < 6
-    likelihoods = np.where(left[:, None], [0, 0, 1], class_likelihoods(model.mixture, sample.courses))
+    likelihoods = np.where(left[:, None], [0, 0, 1], model.mixture.likelihoods(sample.courses, sample.columns))
     for arm, rows in shares.groupby("arm"):
-        own = likelihoods[sample.arms()[arm]]
+        own = likelihoods[sample.arms[arm]]
         best = minimize(lambda odds, own=own: -np.log(own @ softmax([*odds, 0])).sum(), [0, 0]).x
         assert rows["share"].tolist() == pytest.approx(softmax([*best, 0]), abs=0.01)
-        assert set(rows["n_left"]) == {left[sample.arms()[arm]].sum()}
+        assert set(rows["n_left"]) == {left[sample.arms[arm]].sum()}
 
 
 def test_patients_of_a_shorter_trial_have_not_left():

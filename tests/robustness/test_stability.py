@@ -19,7 +19,7 @@ from support.classes import fitted, three_classes, trial, with_trials
 
 
 def grouping_of(model, sample):
-    return mixture_grouping("classes", model.mixture, model.labels, sample, 1)
+    return mixture_grouping("classes", model.classes, model.labels, sample, 1)
 
 
 def judged(grouping, resamples):

@@ -24,7 +24,10 @@ def analysed(dataset, seed=1, **keys):
     config, plan, patients = planned(dataset, seed, **keys)
     procedure, training = Procedure(plan, seed, config.folds, config.max_correlation), patients[~patients["held_out"]]
     fitted = [
-        each for target in config.targets.values() for each in fit_outcome(procedure, training, *target, config.models)
+        each
+        for week in plan.outcome_weeks
+        for outcome in config.outcomes
+        for each in fit_outcome(procedure, training, outcome, week, config.models)
     ]
     models = EarlyModels(plan, tuple(each.fit for each in fitted))
     return models, patients, fit_tables(fitted) | judge(models, {plan.dataset: patients})

@@ -107,7 +107,6 @@ def test_curves_are_never_extrapolated():
     ("weeks", "spec", "reason"),
     [
         ([0, 2, 4], "cubic", "mean curve"),
-        ([0, 2, 4, 6], "cubic", "cannot separate"),
         ([0, 2, 4, 6], {"piecewise": [8]}, "knot lies outside"),
         ([0], "linear", "visit after the first"),
     ],
@@ -129,3 +128,13 @@ def test_scores_without_noise_stop_at_the_variance_of_rounding():
 def test_a_fitted_model_cannot_be_changed():
     with pytest.raises(ValueError, match="read-only"):
         fit(fixture("regular"), "linear").coefficients[0] = 0
+
+
+def test_with_a_random_effect_for_every_visit_the_model_is_the_unstructured_one():
+    weeks, rng = np.array([0.0, 2, 4, 6]), np.random.default_rng(2)
+    scores = np.round(20 + rng.normal(0, 3, (200, 4)).cumsum(axis=1))
+    model = fit(balanced(scores, weeks), "cubic")
+    terms = model.basis(weeks)
+    assert (model.saturated, model.n_parameters) == (True, 4 + 10)
+    covariance = terms @ model.covariance @ terms.T + model.residual_variance * np.eye(4)
+    np.testing.assert_allclose(covariance, np.cov(scores.T, ddof=0), atol=1e-3)

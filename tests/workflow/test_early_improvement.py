@@ -75,7 +75,7 @@ def test_exports_hold_no_subject_id_and_labels_stay_text(project):
     results = project.folder / "results"
     for path in [*results.glob("*/*/tables/*"), *results.glob("*/*/model.json"), results / "report.html"]:
         assert "SIM-" not in path.read_text("utf-8"), path
-    assert json.loads((results / "analyses/early/model.json").read_text())["format_version"] == 1
+    assert json.loads((results / "analyses/early/model.json").read_text())["format_version"] == 2
     assert set(AWKWARD_LABELS.values()) < set(project.table("early", "trials").trial)
     simulated = project.table("early", "performance").groupby("dataset").simulated.all()
     assert simulated.to_dict() == {"first": False, "second": True}

@@ -1,13 +1,11 @@
 """One small run from a cohort to the report, and what reruns after each kind of change."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from support.data import example_config
-from support.project import Project, changed
+from support.project import Project
 
 CONFIG = {
     "datasets": {"trials": {"simulate": "escitalopram_trials", "patients": 300}},
@@ -70,22 +68,14 @@ def test_results_have_their_public_form_and_no_subject_id(project):
         ),
         (
             {"analyses.mix.latent_classes": [2, 3]},
-            {"fit_mixture", "tabulate_mixtures", "compare_latent_classes", "plot_fits", "plot_mixture"} | STABILITY,
+            {"fit_latent_classes", "tabulate_mixtures", "compare_latent_classes", "plot_fits", "plot_mixture"}
+            | STABILITY,
         ),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
 )
 def test_what_reruns_after_a_change_to_the_config(project, changes, reruns):
     assert project.pending(changes=changes) == reruns
-
-
-def test_one_more_number_of_classes_fits_only_the_new_model(project):
-    targets = [f"results/analyses/mix/tables/{name}.csv" for name in ("models", "likelihood_ratio")]
-    output = project.run(
-        *targets, config=changed(CONFIG, {"analyses.mix.classes": [2, 3], "analyses.mix.chosen_classes": 2})
-    )
-    assert re.findall(r"rule (fit_mixture|refit_by_arm|resample_likelihood_ratio):", output) == ["fit_mixture"]
-    assert "quadratic_shared_baseline_3" in output
 
 
 def test_one_normal_population_gives_one_class_and_a_full_report(tmp_path):
@@ -108,11 +98,13 @@ def test_the_two_real_trials(real_data, tmp_path):
     config = example_config("two_trials", real_data)
     smaller = {"classes": [1, 2], "covariance": "shared", "latent_classes": [2], "starts": 10, "bootstrap": 4}
     config["analyses"] = {
-        "classes": config["analyses"]["classes"] | smaller | {"residual": "constant", "chosen_classes": 2}
+        "classes": config["analyses"]["classes"]
+        | smaller
+        | {"residual": "constant", "chosen_classes": 2, "arm_effect": "shares"}
     }
     project = Project(tmp_path, config)
     project.run()
-    models = project.table("classes", "models").query("arm == 'all' and basis == 'quadratic'")
+    models = project.table("classes", "models").query("arm == 'all' and basis == 'quadratic' and not for_comparison")
     assert models["loglik"].tolist() == pytest.approx([-2293.6756, -2285.3600], abs=0.01)
     assert project.table("classes", "assignments", "patients").groupby("dataset").size().to_dict() == {
         "dia": 172,

@@ -82,8 +82,7 @@ def test_a_killed_run_on_one_core_resumes_to_the_same_bytes_as_two_cores_give(fr
     command = [*from_wheel, "--resume", "--cores", "1", "--configfile", "config.yaml", "--"]
     for log, outputs in {
         "logs/screen_covariates/partition.log": ["partition/tables/covariates.csv"],
-        # A checkpoint, whose output Snakemake reads in order to plan.
-        "logs/choose_mixture/classes.log": ["classes/work/classes.json", "classes/work/chosen.txt"],
+        "logs/choose_mixture/classes.log": ["classes/work/classes.json"],
     }.items():
         paths = [Path("results/analyses", output) for output in outputs]
         kill_in_job([*command, *paths], folder, log)

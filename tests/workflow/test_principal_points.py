@@ -70,7 +70,7 @@ def test_result_files_have_their_public_columns(project):
         "week",
         "score",
     ]
-    assert json.loads((project.folder / "results/analyses/cut/model.json").read_text())["format_version"] == 1
+    assert json.loads((project.folder / "results/analyses/cut/model.json").read_text())["format_version"] == 2
 
 
 def test_nothing_meant_for_export_holds_a_subject_id(project):

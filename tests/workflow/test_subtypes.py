@@ -69,7 +69,7 @@ def test_result_files_have_their_public_columns(project):
     assert assigned["group"].dtype == int
     assert assigned.groupby("dataset").size().to_dict() == {"first": 1500, "second": 300}
     assert list(pd.read_parquet(project.folder / "results/datasets/first/subjects.parquet"))[:2] == ["trial", "subject"]
-    assert json.loads((project.folder / "results/analyses/course/model.json").read_text())["format_version"] == 1
+    assert json.loads((project.folder / "results/analyses/course/model.json").read_text())["format_version"] == 2
 
 
 def test_the_jobs_give_what_one_call_gives(project):

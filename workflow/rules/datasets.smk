@@ -2,6 +2,7 @@ DATA_CHECKED = "results/datasets/.checked"
 CHECK_TABLES = expand(f"{DATASET}/tables/{{name}}.csv", dataset=PROJECT.sources, name=["flow", "arms", "visits"])
 CHECK_FIGURES = expand(f"{DATASET}/figures/check{{suffix}}", dataset=PROJECT.sources, suffix=FIGURE_FORMATS)
 TARGETS["data"] += files_of(PROJECT.sources) + CHECK_TABLES + CHECK_FIGURES
+TARGETS["data"] += expand(f"{DATASET}/patients/late_visits.csv", dataset=PROJECT.sources)
 TARGETS["tables"] += CHECK_TABLES
 TARGETS["figures"] += CHECK_FIGURES
 
@@ -54,6 +55,7 @@ rule describe_dataset:
     output:
         arms=f"{DATASET}/tables/arms.csv",
         visits=f"{DATASET}/tables/visits.csv",
+        late_visits=f"{DATASET}/patients/late_visits.csv",
         figure=multiext(f"{DATASET}/figures/check", *FIGURE_FORMATS),
         section=f"{DATASET}/work/section.json",
     log:

@@ -46,7 +46,7 @@ rule freeze_early_models:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("freeze_early_models", lambda wildcards: {"order": list(analysis_of(wildcards).targets)}),
+        settings=settings("freeze_early_models", lambda wildcards: {"order": analysis_of(wildcards).outcomes}),
     script:
         "../../scripts/freeze_early_models.py"
 

@@ -9,7 +9,7 @@ EARLY_CURVE_FIGURES = ["roc", "calibration", "net_benefit"]
 
 
 wildcard_constraints:
-    target="(response|remission)_[0-9.e+-]+",
+    target="response|remission",
 
 
 def models_without_trials(analysis):
@@ -19,7 +19,7 @@ def models_without_trials(analysis):
 def targets_without_trials(analysis):
     if not PROJECT.sources[analysis.dataset].has_trials or not models_without_trials(analysis):
         return []
-    return list(analysis.targets)[: {"none": 0, "primary": 1, "all": None}[analysis.leave_one_trial_out]]
+    return analysis.outcomes[: {"none": 0, "primary": 1, "all": None}[analysis.leave_one_trial_out]]
 
 
 def trial_jobs(wildcards):
@@ -48,7 +48,7 @@ def early_figures(name, formats=FIGURE_FORMATS):
 
 
 def early_fit_files(wildcards):
-    return [f"results/analyses/{wildcards.analysis}/work/fits/{name}.json" for name in analysis_of(wildcards).targets]
+    return [f"results/analyses/{wildcards.analysis}/work/fits/{name}.json" for name in analysis_of(wildcards).outcomes]
 
 
 def left_out_trial_files(wildcards):
@@ -68,12 +68,12 @@ def early_procedure(wildcards):
 
 def early_fit_settings(wildcards):
     analysis = analysis_of(wildcards)
-    return early_procedure(wildcards) | {"models": analysis.models, "target": analysis.targets[wildcards.target]}
+    return early_procedure(wildcards) | {"models": analysis.models, "target": wildcards.target}
 
 
 def left_out_trial_settings(wildcards):
     models = models_without_trials(analysis_of(wildcards))
-    return early_fit_settings(wildcards) | {"models": models, "jobs": trial_jobs(wildcards)}
+    return early_fit_settings(wildcards) | {"models": models, "jobs": trial_jobs(wildcards)} | keys("leave_one_trial_out")(wildcards)
 
 
 for name in EARLY_ANALYSES:

@@ -4,27 +4,39 @@ include: "growth_mixture_plan.smk"
 rule fit_mixture:
     input:
         training=training_files,
-        smaller=smaller_fit,
     output:
-        f"{MIXTURE}/work/fits/{{model}}.json",
+        f"{MIXTURE}/work/fits.json",
     log:
-        "logs/fit_mixture/{analysis}/{model}.log",
+        "logs/fit_mixture/{analysis}.log",
     conda:
         ENVIRONMENT
     params:
-        settings=settings("fit_mixture", one_model("starts")),
+        settings=settings("fit_mixture", search_settings("bases", "covariance", "random", "classes")),
     script:
         "../../scripts/fit_mixture.py"
 
 
-# A checkpoint, so that refits and tests go by the chosen model's name: they stay while the choice does.
-checkpoint choose_mixture:
+rule fit_latent_classes:
     input:
         training=training_files,
-        fits=mixture_fits(latent=False),
+    output:
+        f"{MIXTURE}/work/latent_fits.json",
+    log:
+        "logs/fit_latent_classes/{analysis}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("fit_latent_classes", search_settings("latent_classes")),
+    script:
+        "../../scripts/fit_latent_classes.py"
+
+
+rule choose_mixture:
+    input:
+        training=training_files,
+        fits=FITS,
     output:
         model=f"{MIXTURE}/work/classes.json",
-        name=f"{MIXTURE}/work/chosen.txt",
     log:
         "logs/choose_mixture/{analysis}.log",
     conda:
@@ -32,7 +44,7 @@ checkpoint choose_mixture:
     params:
         settings=settings(
             "choose_mixture",
-            keys("membership", "min_visits", "classes", "min_class_share", "chosen_classes", "labels", "fast_week"),
+            with_sample(keys(*CHOICE, "labels", "fast_week")),
         ),
     script:
         "../../scripts/choose_mixture.py"
@@ -41,14 +53,15 @@ checkpoint choose_mixture:
 rule refit_by_arm:
     input:
         training=training_files,
+        fits=FITS,
     output:
-        f"{MIXTURE}/work/by_arm/{{model}}.json",
+        f"{MIXTURE}/work/by_arm.json",
     log:
-        "logs/refit_by_arm/{analysis}/{model}.log",
+        "logs/refit_by_arm/{analysis}.log",
     conda:
         ENVIRONMENT
     params:
-        settings=settings("refit_by_arm", one_model("starts")),
+        settings=settings("refit_by_arm", with_sample(keys_and_seed(*CHOICE, "starts"))),
     script:
         "../../scripts/refit_by_arm.py"
 
@@ -56,7 +69,8 @@ rule refit_by_arm:
 rule tabulate_mixtures:
     input:
         model=f"{ANALYSIS}/work/classes.json",
-        fits=mixture_fits(latent=None),
+        fits=FITS,
+        latent=LATENT_FITS,
         by_arm=chosen_by_arm,
     output:
         models=f"{MIXTURE}/tables/models.csv",
@@ -78,15 +92,15 @@ rule tabulate_mixtures:
 rule resample_likelihood_ratio:
     input:
         training=training_files,
-        nulls=null_fits,
+        fits=FITS,
     output:
-        f"{MIXTURE}/work/likelihood_ratio/{{model}}/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
+        f"{MIXTURE}/work/likelihood_ratio/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
     log:
-        "logs/resample_likelihood_ratio/{analysis}/{model}/{first}-{last}.log",
+        "logs/resample_likelihood_ratio/{analysis}/{first}-{last}.log",
     conda:
         ENVIRONMENT
     params:
-        settings=settings("resample_likelihood_ratio", one_model()),
+        settings=settings("resample_likelihood_ratio", with_sample(keys_and_seed(*CHOICE))),
     script:
         "../../scripts/resample_likelihood_ratio.py"
 
@@ -113,6 +127,7 @@ rule assign_classes:
         datasets=all_dataset_files,
     output:
         assignments=f"{MIXTURE}/patients/assignments.csv",
+        means=f"{MIXTURE}/tables/fitted_means.csv",
         sizes=f"{MIXTURE}/tables/classes.csv",
         flow=f"{MIXTURE}/tables/flow.csv",
     log:
@@ -134,6 +149,8 @@ rule estimate_classes:
         f"{MIXTURE}/tables/class_curves.csv",
         f"{MIXTURE}/tables/shares.csv",
         f"{MIXTURE}/tables/nnt.csv",
+        f"{MIXTURE}/tables/arm_curves.csv",
+        f"{MIXTURE}/tables/class_falls.csv",
     log:
         "logs/estimate_classes/{analysis}.log",
     conda:
@@ -150,6 +167,8 @@ rule characterise_classes:
         training=training_files,
     output:
         baseline=f"{MIXTURE}/tables/baseline.csv",
+        arms=f"{MIXTURE}/tables/arms.csv",
+        response=f"{MIXTURE}/tables/response.csv",
         course=f"{MIXTURE}/tables/course.csv",
         withdrawals=f"{MIXTURE}/tables/withdrawals.csv",
         events=f"{MIXTURE}/tables/adverse_events.csv",
@@ -167,7 +186,7 @@ rule explain_endpoint:
     input:
         model=f"{ANALYSIS}/work/classes.json",
         training=training_files,
-        fits=mixture_fits(latent=False),
+        fits=FITS,
     output:
         f"{MIXTURE}/tables/variance_explained.csv",
     log:
@@ -184,7 +203,7 @@ rule compare_latent_classes:
     input:
         model=f"{ANALYSIS}/work/classes.json",
         training=training_files,
-        fits=mixture_fits(latent=True),
+        fits=LATENT_FITS,
     output:
         f"{MIXTURE}/tables/latent_curves.csv",
         f"{MIXTURE}/tables/cross_classification.csv",
@@ -195,7 +214,7 @@ rule compare_latent_classes:
         ENVIRONMENT
     params:
         settings=settings(
-            "compare_latent_classes", keys("latent_classes", "chosen_latent_classes", "min_class_share", "fast_week")
+            "compare_latent_classes", keys("latent_classes", "chosen_latent_classes", "min_class_share")
         ),
     script:
         "../../scripts/compare_latent_classes.py"
@@ -255,7 +274,7 @@ rule plot_classes:
     input:
         dataset=files_of(["{dataset}"]),
         assignments=f"{ANALYSIS}/patients/assignments.csv",
-        curves=f"{ANALYSIS}/tables/class_curves.csv",
+        tables=lambda wildcards: tables_of(wildcards.analysis, ["class_curves", "arm_curves", "fitted_means"]),
     output:
         multiext(f"{MIXTURE}/figures/classes_{{dataset}}", *FIGURE_FORMATS),
     log:
@@ -305,6 +324,7 @@ rule plot_mixture:
 rule describe_mixture:
     input:
         training=training_files,
+        model=f"{ANALYSIS}/work/classes.json",
         tables=lambda wildcards: growth_mixture_tables(wildcards.analysis),
         figures=lambda wildcards: growth_mixture_figures(wildcards.analysis, [".png"]),
     output:

@@ -16,14 +16,13 @@ MIXTURE_DRAWINGS = {
 LIKELIHOOD_RATIOS_PER_JOB = 25
 
 
-wildcard_constraints:
-    model="[^/]+",
 
 
 def growth_mixture_tables(name):
     analysis = MIXTURES[name]
     names = ["models", "model_curves", "starts", "classes", "flow", "estimates", "class_curves", "shares", "nnt"]
     names += ["baseline", "course", "withdrawals", "adverse_events", "variance_explained", "roc", "prediction_rules"]
+    names += ["response", "arms", "fitted_means", "arm_curves", "class_falls"]
     names += CONTINUUM_TABLES + DROPOUT_TABLES + STABILITY_TABLES
     names += ["points", "point_curves"] if analysis.principal_points else []
     names += ["latent_curves", "cross_classification", "latent_agreement"] if analysis.latent_classes else []
@@ -33,59 +32,37 @@ def growth_mixture_tables(name):
 
 def growth_mixture_figures(name, formats=FIGURE_FORMATS):
     analysis = MIXTURES[name]
-    optional = {"latent_classes": analysis.latent_classes, "roc": analysis.prediction_weeks, "by_arm": analysis.by_arm}
+    optional = {"latent_classes": analysis.latent_classes, "roc": analysis.prediction_weeks != [], "by_arm": analysis.by_arm}
     optional["points"] = analysis.principal_points
     names = FIT_FIGURES + CLASS_CHECK_FIGURES + stability_figures(name) + [name for name in optional if optional[name]]
     return figures_of(name, names + [f"classes_{dataset}" for dataset in analysis.all_datasets], formats)
 
 
-def fit_files(wildcards, models):
-    return [f"results/analyses/{wildcards.analysis}/work/fits/{model}.json" for model in models if model]
+FITS = f"{ANALYSIS}/work/fits.json"
+LATENT_FITS = f"{ANALYSIS}/work/latent_fits.json"
+CHOICE = ["classes", "min_class_share", "chosen_classes"]
 
 
-def mixture_fits(latent):
-    """The latent class fits, the growth mixtures or, for None, both."""
-
-    def files(wildcards):
-        models = analysis_of(wildcards).models()
-        return fit_files(wildcards, [name for name in models if latent in (None, name.startswith("latent_"))])
-
-    return files
+def with_sample(values):
+    return lambda wildcards: values(wildcards) | {"sample": keys("membership", "min_visits", "adjust_for", "arm_effect")(wildcards)}
 
 
-def smaller_fit(wildcards):
-    return fit_files(wildcards, [analysis_of(wildcards).models()[wildcards.model]["smaller"]])
-
-
-def null_fits(wildcards):
-    return smaller_fit(wildcards) + fit_files(wildcards, [wildcards.model])
-
-
-def one_model(*names):
-    def values(wildcards):
-        model = analysis_of(wildcards).models()[wildcards.model]
-        return model | keys_and_seed("membership", "min_visits", *names)(wildcards)
-
-    return values
-
-
-def chosen_model(wildcards):
-    return Path(checkpoints.choose_mixture.get(analysis=wildcards.analysis).output.name).read_text()
+def search_settings(*names):
+    return with_sample(lambda wildcards: {"seed": PROJECT.seed, "search": keys("residual", "arm_effect", "starts", *names)(wildcards)})
 
 
 def chosen_by_arm(wildcards):
-    folder = f"results/analyses/{wildcards.analysis}/work/by_arm"
-    return [f"{folder}/{chosen_model(wildcards)}.json"] if analysis_of(wildcards).by_arm else []
+    return [f"results/analyses/{wildcards.analysis}/work/by_arm.json"] if analysis_of(wildcards).by_arm else []
 
 
 def chosen_likelihood_ratios(wildcards):
-    folder, count = f"likelihood_ratio/{chosen_model(wildcards)}", analysis_of(wildcards).bootstrap.likelihood_ratio
-    return resample_batches(wildcards, folder, count, LIKELIHOOD_RATIOS_PER_JOB)
+    count = analysis_of(wildcards).bootstrap.likelihood_ratio
+    return resample_batches(wildcards, "likelihood_ratio", count, LIKELIHOOD_RATIOS_PER_JOB)
 
 
 def rule_resamples(wildcards):
     analysis = analysis_of(wildcards)
-    return resample_batches(wildcards, "rules", analysis.bootstrap.cutoffs if analysis.prediction_weeks else 0)
+    return resample_batches(wildcards, "rules", analysis.bootstrap.cutoffs if analysis.prediction_weeks != [] else 0)
 
 
 def resamples_for(kind):

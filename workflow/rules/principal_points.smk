@@ -14,7 +14,7 @@ rule fit_mixed_model:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("fit_mixed_model", keys("basis", "estimation", "min_visits", "period_weeks")),
+        settings=settings("fit_mixed_model", keys("basis", "random", "estimation", "min_visits", "period_weeks")),
     script:
         "../../scripts/fit_mixed_model.py"
 

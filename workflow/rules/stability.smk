@@ -41,7 +41,7 @@ rule resample_classes:
     input:
         model=f"{ANALYSIS}/work/classes.json",
         training=training_files,
-        latent=mixture_fits(latent=True),
+        latent=LATENT_FITS,
     output:
         f"{MIXTURE}/work/stability/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
     log:
@@ -58,7 +58,7 @@ rule replicate_classes:
     input:
         model=f"{ANALYSIS}/work/classes.json",
         training=training_files,
-        latent=mixture_fits(latent=True),
+        latent=LATENT_FITS,
         batches=stability_batches,
     output:
         [f"{MIXTURE}/tables/{name}.csv" for name in STABILITY_TABLES],

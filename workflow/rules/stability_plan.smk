@@ -1,6 +1,6 @@
 # Which settings the stability rules see.
 
-LATENT_CHOICE = keys_and_seed("latent_classes", "chosen_latent_classes", "min_class_share", "fast_week")
+LATENT_CHOICE = keys_and_seed("latent_classes", "chosen_latent_classes", "min_class_share")
 
 
 def stability_batches(wildcards):

@@ -28,5 +28,4 @@ def explain_basis(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
 
 
 BasisChoice = Literal["linear", "quadratic", "cubic"] | PiecewiseConfig | BSplineConfig
-OneBasis = Annotated[BasisChoice, WrapValidator(explain_basis)]
 BasisOrAuto = Annotated[Literal["auto"] | BasisChoice, WrapValidator(explain_basis)]

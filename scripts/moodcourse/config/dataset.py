@@ -51,7 +51,8 @@ class DatasetConfig(Section):
     age_in_months: Text | None = None
     """A covariate that holds age in months. It becomes years, at the patient's youngest. Default: `interview_age`."""
     schedule: Several[Annotated[float, Field(ge=0)]] = []
-    """Nominal weeks, for results that are given by visit. Week 0 is always one. Default: the distinct times."""
+    """Nominal weeks, for results that are given by visit. Week 0 is always one. Default: the common times, or
+    windows around the typical ones."""
     window: float = Field(1, ge=0)
     """A visit goes to the nearest scheduled week within this many weeks."""
     simulated: bool = False

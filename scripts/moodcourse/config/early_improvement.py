@@ -26,10 +26,11 @@ Models = Annotated[Several[ModelName], AfterValidator(_simplest_first)]
 class EarlyImprovementConfig(AnalysisConfig):
     method: Literal["early_improvement"]
     """The method."""
-    early_week: float = Field(2, gt=0)
-    """The week at which improvement is measured."""
-    outcome_weeks: Several[float] = Field([6, 12], min_length=1)
-    """The weeks at which outcomes are predicted: a list, not a range. The first is the primary one."""
+    early_week: float | None = Field(None, gt=0)
+    """The week at which improvement is measured. Default: the attended visit nearest week 2."""
+    outcome_weeks: Several[float] | None = Field(None, min_length=1)
+    """The weeks at which outcomes are predicted: a list, not a range. The first is the primary one. Default: the later
+    visits nearest weeks 6 and 12."""
     outcomes: Several[Literal["response", "remission"]] = Field(["response", "remission"], min_length=1)
     """The outcomes predicted at each of those weeks. The first is the primary one."""
     models: Models = Field(list(MODELS), min_length=1)
@@ -59,11 +60,6 @@ class EarlyImprovementConfig(AnalysisConfig):
     """Resamples of the training patients, for how often each term is selected (primary outcome). 0 turns it off."""
 
     @property
-    def targets(self) -> dict[str, tuple[str, float]]:
-        """(outcome, week) by a name like response_6, the primary one first."""
-        return {f"{name}_{week:g}": (name, float(week)) for week in self.outcome_weeks for name in self.outcomes}
-
-    @property
     def uses_items(self) -> bool:
         return any(model in LASSO_MODELS for model in self.models)
 
@@ -87,7 +83,7 @@ class EarlyImprovementConfig(AnalysisConfig):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if min(self.outcome_weeks) <= self.early_week:
+        if self.outcome_weeks and self.early_week and min(self.outcome_weeks) <= self.early_week:
             raise ValueError(f"every week in outcome_weeks must be later than early_week, {self.early_week:g}.")
         if self.min_age != type(self).model_fields["min_age"].default and not self.age:
             raise ValueError("min_age needs the covariate that holds age. Name it with the key age.")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
-from moodcourse.config.basis import BSplineConfig, OneBasis, PiecewiseConfig
+from moodcourse.config.basis import BasisOrAuto
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.section import Section, Several, Text
 from moodcourse.errors import suggestion
@@ -27,16 +27,26 @@ class MixtureResamples(Section):
 class GrowthMixtureConfig(AnalysisConfig):
     method: Literal["growth_mixture"]
     """The method."""
-    bases: Several[OneBasis] = Field(["quadratic", PiecewiseConfig(piecewise=[2, 4])], min_length=1)
-    """Shapes of the curves: `linear`, `quadratic`, `cubic`, `{piecewise: [2, 4]}` or `{bspline: 5}`."""
+    bases: Several[BasisOrAuto] = Field(["auto"], min_length=1)
+    """Shapes of the curves: `linear`, `quadratic`, `cubic`, `{piecewise: [2, 4]}` or `{bspline: 5}`. `auto` is a
+    broken line with its knots on attended visits and, given four visits, `quadratic`."""
     classes: ClassCounts = Field([1, 2, 3, 4], min_length=1)
     """Numbers of classes to compare, each from 1 to 12."""
     covariance: Several[Literal["shared", "class"]] = Field(["shared", "class"], min_length=1)
     """Of the random effects: `shared` by all classes, or one for each `class`."""
-    residual: Literal["constant", "baseline", "visit"] = "baseline"
-    """One residual variance, one of its own at the `baseline`, or one at each scheduled `visit`."""
+    random: Literal["auto", "all", "slope", "intercept", "none"] = "auto"
+    """Which terms vary between patients of one class. `slope` includes the intercept, `none` is the group-based
+    trajectory model, and `auto` is the most that the visits identify."""
+    residual: Literal["auto", "constant", "baseline", "visit"] = "auto"
+    """One residual variance, one of its own at the `baseline`, or one at each scheduled `visit`. `auto` is `baseline`
+    where the visits identify that, and otherwise `constant`."""
+    arm_effect: Several[Literal["shares", "curves", "both"]] = Field(["shares", "curves", "both"], min_length=1)
+    """What the arm may act on: the classes' `shares`, their `curves` alike, or `both`. BIC chooses among those listed.
+    `shares` alone is the paper's model, in which one class has no treatment effect."""
     membership: Several[Text] | None = None
     """What class shares depend on: `arm`, `trial` and any covariates. Default: the arm, if there is one."""
+    adjust_for: Several[Text] = []
+    """Covariates, or `trial`, that act on every term of the curves, alike in all classes."""
     min_visits: int = Field(1, ge=1)
     """Patients with fewer scores, the baseline included, are left out and counted."""
     starts: int = Field(50, ge=2, le=10_000)
@@ -47,18 +57,19 @@ class GrowthMixtureConfig(AnalysisConfig):
     """Fix the number of classes. Default: that of the lowest BIC."""
     labels: dict[int, Text] = {}
     """Your own names for the chosen classes, like `{1: Rapid}`."""
-    fast_week: float = Field(2, gt=0)
-    """A responder class is fast if its mean has halved by this week."""
+    fast_week: float | None = Field(None, gt=0)
+    """A responder class is fast if its mean has halved by this week. Default: the attended visit nearest week 2."""
     by_arm: bool = True
     """Refit the chosen kind of model in each arm, as a check."""
     latent_classes: ClassCounts = list(range(1, 13))
     """Numbers of classes for the latent class analysis. `[]` turns it off."""
     chosen_latent_classes: int | None = None
     """Fix the number of latent classes. Default: that of the lowest BIC."""
-    prediction_weeks: Annotated[Several[Annotated[float, Field(gt=0)]], AfterValidator(sorted)] = Field(
-        [2, 4], max_length=6
-    )
-    """Weeks whose scores are searched for cut-offs that tell the class. `[]` turns the search off."""
+    prediction_weeks: (
+        Annotated[Several[Annotated[float, Field(gt=0)]], AfterValidator(sorted), Field(max_length=6)] | None
+    ) = None
+    """Weeks whose scores are searched for cut-offs that tell the class. Default: the attended visits nearest
+    weeks 2 and 4, before the last. `[]` turns the search off."""
     withdrawal: Text | None = None
     """The covariate that holds the reason for withdrawal, blank for those who stayed."""
     adverse_events: Several[Text] = []
@@ -71,20 +82,6 @@ class GrowthMixtureConfig(AnalysisConfig):
     bootstrap: MixtureResamples = MixtureResamples()
     """A count for each kind of resampling, or one number for all. 0 turns a kind off."""
 
-    def models(self) -> dict[str, dict[str, Any]]:
-        """Every mixture that may need fitting, by name, with the name of the one that it starts from."""
-        models: dict[str, dict[str, Any]] = {}
-        for basis, covariance in [*product(self.bases, self.covariance), (None, "shared")]:
-            smaller = None
-            for classes in range(1, max(self.classes if basis else self.latent_classes, default=0) + 1):
-                # With one class the two kinds of covariance are one model.
-                kind = covariance if classes > 1 else "shared"
-                name = f"{_file_name(basis)}_{kind}_{self.residual}_{classes}"
-                family = {"basis": basis, "covariance": kind, "residual": self.residual}
-                models[name] = {"family": family, "classes": classes, "smaller": smaller}
-                smaller = name
-        return models
-
     def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
         super().check_against(datasets)
         training = datasets[self.dataset]
@@ -95,11 +92,22 @@ class GrowthMixtureConfig(AnalysisConfig):
             for name in names:
                 if name not in training.covariates:
                     raise ValueError(f"{key}: list '{name}' under the covariates of '{self.dataset}' too.")
-        default = ["arm"] if training.arm else []
-        for dataset, name in product(self.all_datasets, default if self.membership is None else self.membership):
+        if "arm" in self.adjust_for:
+            raise ValueError("adjust_for: what the arm acts on is set by arm_effect. Remove it here.")
+        arm = ["arm"] if training.arm else []
+        used = {
+            "membership": arm if self.membership is None else self.membership,
+            "adjust_for": self.adjust_for,
+            "arm_effect": [] if self.arm_effect == ["shares"] else arm,
+        }
+        for dataset, (key, names) in product(self.all_datasets, used.items()):
             known = [*datasets[dataset].covariates, "trial", *(["arm"] if datasets[dataset].arm else [])]
-            if name not in known:
-                raise ValueError(f"membership: '{dataset}' has no '{name}'. {suggestion(name, known)}")
+            for name in names:
+                if name not in known:
+                    remedy = "To fit without the arm, set membership: [] and arm_effect: shares."
+                    raise ValueError(
+                        f"{key}: '{dataset}' has no '{name}'. {remedy if name in arm else suggestion(name, known)}"
+                    )
 
     @field_validator("bootstrap", mode="before")
     @classmethod
@@ -112,9 +120,3 @@ class GrowthMixtureConfig(AnalysisConfig):
             if (chosen := getattr(self, f"chosen_{key}")) is not None and chosen not in getattr(self, key):
                 raise ValueError(f"chosen_{key} is {chosen}, which is not in {key}. Add it there.")
         return self
-
-
-def _file_name(basis: str | PiecewiseConfig | BSplineConfig | None) -> str:
-    if isinstance(basis, PiecewiseConfig):
-        return "-".join(["piecewise", *(f"{knot:g}" for knot in sorted(basis.piecewise))])
-    return f"bspline-{basis.bspline}" if isinstance(basis, BSplineConfig) else basis or "latent"

@@ -30,7 +30,10 @@ class PrincipalPointsConfig(AnalysisConfig):
     """The method."""
     basis: BasisOrAuto = "auto"
     """Shape of the curves: `linear`, `quadratic`, `cubic`, `{piecewise: [2, 4]}` or `{bspline: 5}`.
-    `auto` is cubic, or the highest degree that the visit schedule can identify."""
+    `auto` is cubic, quadratic with four attended visits, and linear with fewer."""
+    random: Literal["auto", "all", "slope", "intercept"] = "auto"
+    """Which terms vary between patients. `slope` includes the intercept; `auto` is the most that the visits
+    identify."""
     estimation: Literal["ml", "reml"] = "ml"
     """Maximum likelihood or restricted maximum likelihood."""
     min_visits: int = Field(3, ge=1)

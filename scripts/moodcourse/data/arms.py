@@ -1,8 +1,20 @@
-"""Match another study's arms to those that a model was trained on."""
+"""A study's arms, and how they match those that a model was trained on."""
 
 from collections.abc import Sequence
 
+import numpy as np
+import pandas as pd
+
+from moodcourse.arrays import Integers
 from moodcourse.data.cells import code_key
+
+
+def members_by_arm(subjects: pd.DataFrame, control: str | None) -> dict[str, Integers]:
+    """The positions of each arm's patients, the control first; without two arms, everyone as ''."""
+    if "arm" not in subjects or subjects["arm"].nunique() < 2:
+        return {"": np.arange(len(subjects))}
+    members = subjects.reset_index(drop=True).groupby("arm").indices
+    return dict(sorted(members.items(), key=lambda item: item[0] != control))
 
 
 def match_arms(

@@ -13,6 +13,7 @@ from moodcourse.arrays import Integers
 from moodcourse.data.courses import Courses
 from moodcourse.data.frames import read_frame
 from moodcourse.data.scales import Scale
+from moodcourse.data.schedule import Schedule
 from moodcourse.errors import Refusal
 
 KEY = ["trial", "subject"]
@@ -54,6 +55,10 @@ class Dataset:
     @cached_property
     def courses(self) -> Courses:
         return Courses.from_rows(self.positions(self.visits), self.visits["week"], self.visits["score"])
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        return Schedule.learn(self.courses, self.description.schedule, self.description.window)
 
     def positions(self, keyed: pd.DataFrame) -> Integers:
         """The row of `subjects` that each row of a frame with trial and subject is about."""

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
-from moodcourse.data.dataset import Dataset
-from moodcourse.data.schedule import on_schedule
-from moodcourse.data.visit_times import tabulated_weeks
+from moodcourse.data.attendance import trial_ends
+from moodcourse.data.courses import SAME_TIME
+from moodcourse.data.dataset import KEY, Dataset
+from moodcourse.data.schedule import modelled_weeks, without_late_visits
 
-_STEPS = np.array([0.25, 0.5, 1, 2, 4, 8, 13, 26, 52, 104])
 NO_ARMS, NO_ARM = "all patients", "(no arm)"
 
 
@@ -22,6 +22,12 @@ class Overview:
     """One row per arm and scheduled week."""
     guessed_schedule: bool
     off_schedule: int
+    late_visits: pd.DataFrame
+    """trial, subject, week and score of the visits that lie too far beyond the study period to be modelled."""
+    dropped_out: int
+    """Patients who left before the last visit of their own trial."""
+    trial_ends: tuple[float, ...]
+    """The distinct weeks of the trials' last visits."""
 
 
 def arm_of_each_patient(dataset: Dataset) -> pd.Series:
@@ -31,18 +37,16 @@ def arm_of_each_patient(dataset: Dataset) -> pd.Series:
 
 
 def overview(dataset: Dataset) -> Overview:
-    about, courses, arm = dataset.description, dataset.courses, arm_of_each_patient(dataset)
-    schedule, window = list(about.schedule or tabulated_weeks(courses)), about.window if about.schedule else 0.0
-    if guessed := not schedule:
-        schedule, window = _busy_weeks(courses.weeks)
-    seen = on_schedule(courses, schedule, window)
-    visits = pd.DataFrame({"patient": seen.patient, "week": seen.weeks, "score": seen.scores})
-    visits["arm"] = arm.to_numpy()[seen.patient]
-    # A patient has not dropped out before a visit that missed its window.
-    last_week = pd.Series(courses.last_weeks)
-    last_week = np.fmax(last_week, visits.groupby("patient")["week"].max().reindex(last_week.index))
-    patients = pd.DataFrame({"arm": arm, "visits": courses.visit_counts, "last_week": last_week})
-    patients["baseline"] = np.where(courses.weeks[courses.starts] == 0, courses.scores[courses.starts], np.nan)
+    schedule, arm = dataset.schedule, arm_of_each_patient(dataset)
+    courses = without_late_visits(dataset.courses)
+    seen = schedule.place(courses)
+    visits = pd.DataFrame({"arm": arm.to_numpy()[seen.patient], "week": seen.weeks, "score": seen.scores})
+    last_seen = schedule.last_seen(courses)
+    patients = pd.DataFrame({"arm": arm, "visits": dataset.courses.visit_counts, "last_seen": last_seen})
+    patients["last_week"] = np.where(np.isfinite(last_seen), np.round(last_seen - SAME_TIME, 8), np.nan)
+    patients["trial_end"] = trial_ends(schedule.weeks, last_seen, dataset.subjects["trial"])
+    at_baseline = courses.weeks == 0
+    patients["baseline"] = pd.Series(courses.scores[at_baseline], courses.patient[at_baseline])
     arms = patients.groupby("arm", as_index=False).agg(
         patients=("visits", "size"),
         scores=("visits", "sum"),
@@ -52,28 +56,34 @@ def overview(dataset: Dataset) -> Overview:
         baseline_mean=("baseline", "mean"),
         baseline_sd=("baseline", "std"),
     )
-    weeks = np.array(schedule, dtype=float)
-    return Overview(arms, _by_visit(visits, patients, weeks), guessed, len(courses.weeks) - len(seen.weeks))
-
-
-def _busy_weeks(weeks: Floats) -> tuple[list[float], float]:
-    """Round weeks with at least a fifth as many visits as the busiest, and their spacing. Stragglers are no visit."""
-    step = float(_STEPS[np.searchsorted(_STEPS, weeks.max() / 15)])
-    counts = np.bincount(np.maximum(np.round(weeks[weeks > 0] / step), 1).astype(int))
-    return [0.0, *np.flatnonzero(5 * counts >= counts.max()) * step], step
+    return Overview(
+        arms,
+        _by_visit(visits, patients, np.array(schedule.weeks, dtype=float)),
+        schedule.guessed,
+        len(courses.weeks) - len(seen.weeks),
+        dataset.visits.loc[
+            dataset.visits["week"] > modelled_weeks(dataset.courses)[1] + SAME_TIME, [*KEY, "week", "score"]
+        ],
+        int((patients["last_seen"] < patients["trial_end"]).sum()),
+        tuple(np.unique(patients["trial_end"]).tolist()),
+    )
 
 
 def _by_visit(visits: pd.DataFrame, patients: pd.DataFrame, weeks: Floats) -> pd.DataFrame:
     scores = visits.groupby(["arm", "week"])["score"]
     summary = scores.agg(n="size", mean="mean", sd="std", min="min", median="median", max="max")
     summary = summary.assign(q1=scores.quantile(0.25), q3=scores.quantile(0.75))
-    table = pd.concat(
-        pd.DataFrame(
-            {"arm": arm, "week": weeks, "patients": len(last), "dropped_out": np.sort(last).searchsorted(weeks)}
-        )
-        for arm, last in patients.groupby("arm")["last_week"]
-    ).join(summary, on=["arm", "week"])
+    table = pd.concat(_absences(members, weeks).assign(arm=arm) for arm, members in patients.groupby("arm"))
+    table = table.join(summary, on=["arm", "week"])
     table = table.assign(n=table["n"].fillna(0).astype(int))
-    table = table.assign(missed=table["patients"] - table["n"] - table["dropped_out"])
-    columns = "arm week patients n missed dropped_out mean sd min q1 median q3 max"
+    table = table.assign(missed=table["patients"] - table["n"] - table["dropped_out"] - table["trial_ended"])
+    columns = "arm week patients n missed dropped_out mean sd min q1 median q3 max trial_ended"
     return table[columns.split()].reset_index(drop=True)
+
+
+def _absences(patients: pd.DataFrame, weeks: Floats) -> pd.DataFrame:
+    """At each week, those with no score then or later: because they left, or because their trial had ended."""
+    gone = patients["last_seen"].to_numpy()[:, None] < weeks
+    over = patients["trial_end"].to_numpy()[:, None] < weeks
+    counts = {"dropped_out": (gone & ~over).sum(axis=0), "trial_ended": (gone & over).sum(axis=0)}
+    return pd.DataFrame({"week": weeks, "patients": len(patients)} | counts)

@@ -33,7 +33,7 @@ class Found(NamedTuple):
     groups: Integers
     """Of every original patient, counted from 0 and numbered as in the original."""
     curves: Floats
-    """A row for each group."""
+    """A row for each group, with NaN where its data have ended."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,9 @@ def judge(groupings: Sequence[Grouping], batches: Iterable[pd.DataFrame], resamp
             curves = pd.DataFrame(list(own["curve"]), columns=range(len(curve)), dtype=float)
             low, high = curves.quantile([0.025, 0.975]).to_numpy()
             bands.append(
-                pd.DataFrame(row | {grouping.places.name: grouping.places, "score": curve, "low": low, "high": high})
+                pd.DataFrame(
+                    row | {grouping.places.name: grouping.places, "score": curve, "low": low, "high": high}
+                ).dropna(subset="score")
             )
     return Stability(
         pd.DataFrame(summary, columns=SUMMARY_COLUMNS),
@@ -115,6 +117,6 @@ def _leave_trials_out(grouping: Grouping) -> Iterable[dict[str, Any]]:
                 yield row | {"note": f"not estimable: {found}"}
                 continue
             agreement, jaccard = overlap(groups[left_out], found.groups[left_out], len(curves))
-            distance = np.sqrt(np.mean((found.curves[at] - curves[at]) ** 2))
+            distance = np.sqrt(np.nanmean((found.curves[at] - curves[at]) ** 2))
             note = "" if row["n"] else "the trial has nobody in this group"
             yield row | {"agreement": agreement[at], "jaccard": jaccard[at], "curve_distance": distance, "note": note}

@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview, arm_of_each_patient
+from moodcourse.data.schedule import without_late_visits
 from moodcourse.reporting import document
 from moodcourse.reporting.style import INK, add_panels, grid_shape, group_colour, new_figure, panel_grid, wrapped
 
@@ -19,7 +20,8 @@ MOST_ARMS, MOST_LINES, ARMS_PER_ROW = 8, 100, 4
 def check_exhibit(overview: Overview, png: str) -> document.Exhibit:
     caption = (
         f"Above: up to {MOST_LINES} patients of each arm, with the mean of all its observed scores in black. Below, in "
-        "the same colours: the share with a score at that week or later, and the distribution of scores."
+        "the same colours: the share of those whose trial still ran with a score then or later, and the distribution "
+        "of scores."
     )
     if len(overview.arms) > MOST_ARMS:
         caption += f" Only the {MOST_ARMS} largest of {len(overview.arms):,} arms are drawn."
@@ -39,12 +41,14 @@ def check_figure(dataset: Dataset, overview: Overview) -> Figure:
     span = scale.maximum - scale.minimum
     width = np.ceil(span / 30) if span >= 4 else span / 20
     edges = np.arange(scale.minimum - min(width, 1) / 2, scale.maximum + width, width)
+    drawn = without_late_visits(dataset.courses)
     for number, (arm, panel) in enumerate(zip(arms, panels, strict=True), 1):
         colour, table = group_colour(number), overview.visits[overview.visits["arm"] == arm]
-        courses = dataset.courses.take(np.flatnonzero(arm_of == arm))
+        courses = drawn.take(np.flatnonzero(arm_of == arm))
         _spaghetti(panel, courses, table, colour)
         panel.set_title(f"{wrapped(arm, panel)}\nn = {len(courses):,}")
-        retention.plot(table["week"], 100 - 100 * table["dropped_out"] / table["patients"], ".-", color=colour)
+        left = table["dropped_out"] / (table["patients"] - table["trial_ended"])
+        retention.plot(table["week"], 100 - 100 * left, ".-", color=colour)
         for axes, scores in (baselines, courses.scores[courses.weeks == 0]), (later, courses.scores[courses.weeks > 0]):
             axes.stairs(100 * np.histogram(scores, edges)[0] / max(len(scores), 1), edges, color=colour, linewidth=1)
     panels[0].set_ylim(scale.minimum - span / 50, scale.maximum + span / 50)

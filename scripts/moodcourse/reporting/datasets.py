@@ -4,6 +4,7 @@ import pandas as pd
 
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview
+from moodcourse.errors import first_few
 from moodcourse.reporting import document
 from moodcourse.reporting.flow import flow_table
 from moodcourse.reporting.formats import (
@@ -37,11 +38,12 @@ def _findings(dataset: Dataset, overview: Overview) -> list[str]:
         sizes = overview.arms[["arm", "patients"]].to_numpy()
         arms = [f"{arm} ({size:,}{', control' if arm == about.control else ''})" for arm, size in sizes]
         findings.append(f"Arms: {listing(arms)}.")
-    last = overview.visits["week"].max()
-    if last > 0:
-        gone = overview.visits.loc[overview.visits["week"] == last, "dropped_out"].sum()
+    if max(ends := overview.trial_ends) > weeks.min():
+        gone = f"{overview.dropped_out:,} ({percent(overview.dropped_out / len(dataset.subjects))})"
         findings.append(
-            f"{gone:,} ({percent(gone / len(dataset.subjects))}) have no score at week {last:.3g} or later."
+            f"{gone} have no score at week {ends[0]:.3g} or later."
+            if len(ends) == 1
+            else f"{gone} left before the last visit of their own trial, at week {ends[0]:.3g} to {ends[-1]:.3g}."
         )
     if dataset.relapse is not None:
         findings.append(
@@ -62,7 +64,13 @@ def _cautions(flow: pd.DataFrame, overview: Overview) -> list[str]:
     if overview.guessed_schedule:
         cautions.append(
             "Patients are seen on their own days and the config gives no schedule, "
-            "so this section groups visits at the round weeks that have many."
+            "so results by visit use windows around the typical weeks of their visits."
+        )
+    if len(late := overview.late_visits):
+        cautions.append(
+            f"Scores far beyond the study period: {len(late):,}, at week "
+            f"{first_few(f'{week:.4g}' for week in sorted(late['week'].unique()))}. Check their times for a slip; "
+            "patients/late_visits.csv lists them. No model uses them, and they do not count as attendance."
         )
     if overview.off_schedule:
         cautions.append(
@@ -92,11 +100,16 @@ def _arms_table(arms: pd.DataFrame) -> document.Exhibit:
 
 
 def _visits_table(overview: Overview) -> document.Exhibit:
+    ended = ["Trial had ended"] if overview.visits["trial_ended"].any() else []
     rows = [
         [
             visit.arm,
             f"{visit.week:.3g}",
-            *(count_and_percent(count, visit.patients) for count in (visit.n, visit.missed, visit.dropped_out)),
+            *(
+                count_and_percent(count, visit.patients - visit.trial_ended)
+                for count in (visit.n, visit.missed, visit.dropped_out)
+            ),
+            *[f"{visit.trial_ended:,}"] * len(ended),
             mean_and_sd(visit.mean, visit.sd),
             f"{number(visit.median, 1)} ({number(visit.min, 0)} to {number(visit.max, 0)})" if visit.n else BLANK,
         ]
@@ -104,8 +117,9 @@ def _visits_table(overview: Overview) -> document.Exhibit:
     ]
     return document.table(
         "Visits and drop-out",
-        "A patient who missed a visit has a later score. One who dropped out has none.",
-        ["Arm", "Week", "Scored", "Missed", "Dropped out", "Mean (SD)", "Median (range)"],
+        "A patient who missed a visit has a later score. One who dropped out has none. Percentages leave out "
+        "patients whose trial had ended.",
+        ["Arm", "Week", "Scored", "Missed", "Dropped out", *ended, "Mean (SD)", "Median (range)"],
         rows,
         "tables/visits.csv",
     )

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Iterable
 from math import isnan
 
+from moodcourse.arrays import Floats
+from moodcourse.data.scales import Scale
+
 BLANK = "–"
 
 
@@ -58,3 +61,9 @@ def listing(items: Iterable[object], last_link: str = "and") -> str:
 
 def weeks_listed(weeks: Collection[float]) -> str:
     return f"week{'' if len(weeks) == 1 else 's'} {listing(f'{week:.3g}' for week in weeks)}"
+
+
+def course_labels(ends: Floats, scale: Scale) -> list[str]:
+    """Given each curve's first and last score."""
+    digits = 0 if scale.maximum - scale.minimum > 20 else 1
+    return [f"from {number(start, digits)} to {number(end, digits)}" for start, end in ends]

@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"^(?='*[=+\-@])(?![+-][\d.]+$)")
 _ESCAPED = re.compile(r"^'(?='*[=+\-@])")
 TEXT_COLUMNS = (
     "source", "dataset", "trial", "subject", "arm", "control", "label", "latent_label", "covariate", "value", "term",
-    "outcome", "join", "reason", "note", "next_label", "analysis", "other_analysis", "other_label",
+    "outcome", "join", "reason", "note", "next_label", "analysis", "other_analysis", "other_label", "arm_effect",
 )  # fmt: skip
 
 

@@ -55,12 +55,16 @@ def simulate_trials(name: str, seed: int, patients: int | None = None) -> dict[s
     return {"visits": visits, "subjects": subjects}
 
 
-def simulate_courses(n: int, rng: np.random.Generator) -> tuple[Flags, Integers, Floats, Flags]:
-    """Who is on drug, each patient's class, their scores at WEEKS, and which of those were seen."""
+def simulate_courses(n: int, rng: np.random.Generator, drug_effect: float = 0) -> tuple[Flags, Integers, Floats, Flags]:
+    """Who is on drug, each patient's class, their scores at WEEKS, and which of those were seen.
+
+    Beyond changing the shares, the drug takes `drug_effect` points off every curve from week 2 on.
+    """
     on_drug = rng.permutation(np.arange(n) % 2 == 1)
     bounds = np.where(on_drug[:, None], SHARES["Escitalopram"], SHARES["Placebo"]).cumsum(axis=1)
     member = (rng.random((n, 1)) > bounds[:, :-1]).sum(axis=1)
     at_nodes = CLASS_MEANS[member] + rng.standard_normal((n, 4)) @ np.linalg.cholesky(NODE_CORRELATION).T * NODE_SD
+    at_nodes -= drug_effect * np.outer(on_drug, NODES > 0)
     curves = at_nodes @ np.array([np.interp(WEEKS, NODES, node) for node in np.eye(4)])
     scores = np.clip(np.round(rng.normal(curves, RESIDUAL_SD)), 0, 60)
     return on_drug, member, scores, attendance(scores, rng)

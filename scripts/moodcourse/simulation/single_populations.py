@@ -8,6 +8,7 @@ import pandas as pd
 from moodcourse.arrays import Flags, Floats
 from moodcourse.data.dataset import Dataset, Description
 from moodcourse.data.scales import CUSTOM, SCALES, Scale
+from moodcourse.seeds import stream
 from moodcourse.simulation.escitalopram import NODE_CORRELATION, NODES, RESIDUAL_SD, WEEKS, attendance, simulate_courses
 
 Draw = np.random.Generator
@@ -60,8 +61,14 @@ def _pulled_apart(n: int, half: Flags, rng: Draw) -> Floats:
     return ([32, 31, 30, 30] - np.outer(half, 18 * _ONSET) + _deviations(n, rng, 0.6 * _SD)) @ _BETWEEN_NODES
 
 
+def _mid_scale(n: int, half: Flags, rng: Draw) -> Floats:
+    """Normal, with about three SDs to spare at both ends of the scale even after six points of drug effect."""
+    return (np.array([44, 35, 29, 26]) + _deviations(n, rng, np.array([4, 5, 5.5, 6]))) @ _BETWEEN_NODES
+
+
 POPULATIONS: dict[str, Callable[[int, Flags, Draw], Floats]] = {
     "normal": _normal,
+    "mid_scale": _mid_scale,
     "skewed": _skewed,
     "heavy_tailed": _heavy_tailed,
     "floor": _floor,
@@ -74,16 +81,39 @@ POPULATIONS: dict[str, Callable[[int, Flags, Draw], Floats]] = {
 }
 
 
-def simulate_population(population: str, dropout: str, n: int, rng: Draw) -> Dataset:
-    """`dropout` is none; ill, as in the three-class cohort; or middle, where those in mid-range at week 4 leave."""
+def true_response_difference(population: str, drug_effect: float) -> float:
+    """In the share whose score halves by the last visit, from four million patients of whom none leaves."""
+    differences = []
+    for part in range(8):
+        rng = stream(0, "true response", part)
+        if population == THREE_CLASSES:
+            on_drug, _, scores, _ = simulate_courses(500_000, rng, drug_effect)
+        else:
+            on_drug = np.arange(500_000) % 2 == 1
+            scores = np.round(_scores(population, on_drug, on_drug, drug_effect, rng)).clip(0, 60)
+        responds = 2 * scores[:, -1] <= scores[:, 0]
+        differences.append(responds[on_drug].mean() - responds[~on_drug].mean())
+    return float(np.mean(differences))
+
+
+def _scores(population: str, half: Flags, on_drug: Flags, drug_effect: float, rng: Draw) -> Floats:
+    curves = POPULATIONS[population](len(half), half, rng)
+    return rng.normal(curves - drug_effect * np.outer(on_drug, _ONSET @ _BETWEEN_NODES), RESIDUAL_SD)
+
+
+def simulate_population(population: str, dropout: str, n: int, rng: Draw, drug_effect: float = 0) -> Dataset:
+    """`dropout` is none; ill, as in the three-class cohort; or middle, where those in mid-range at week 4 leave.
+
+    The drug takes `drug_effect` points off everyone by the last visit; in the three classes, from week 2 on.
+    """
     scale, trial = SCALES["madrs"], np.zeros(n, dtype=bool)
     if population == THREE_CLASSES:
-        on_drug, _, scores, seen = simulate_courses(n, rng)
+        on_drug, _, scores, seen = simulate_courses(n, rng, drug_effect)
         return _dataset(scale, on_drug, trial, scores, seen)
     on_drug = rng.permutation(n) % 2 == 1
     if population == "two_trials":
         trial = rng.permutation(n) % 2 == 1
-    scores = rng.normal(POPULATIONS[population](n, trial if trial.any() else on_drug, rng), RESIDUAL_SD)
+    scores = _scores(population, trial if trial.any() else on_drug, on_drug, drug_effect, rng)
     if population == "seven_points":
         scale, scores = Scale(CUSTOM, 1, 7, 2), 1 + scores / 8
     scores = np.clip(np.round(scores), scale.minimum, scale.maximum)

@@ -10,14 +10,14 @@ from numpy.polynomial.legendre import leggauss
 from scipy.interpolate import BSpline
 
 from moodcourse.arrays import Floats
+from moodcourse.data import schedule
 from moodcourse.data.courses import SAME_TIME, Courses
 
 DEGREES = {"linear": 1, "quadratic": 2, "cubic": 3}
-# The study period ends at the last week that this share of patients reach: a few late visits must not
-# stretch it over weeks where nearly every curve is a guess.
-PERIOD_SHARE = 0.1
 
 BasisSpec = str | Mapping[str, Any]
+# Which terms of a curve vary between patients, from the most to the fewest. `slope` includes the intercept.
+RANDOM_EFFECTS = ("all", "slope", "intercept", "none")
 
 _gauss_rule = cache(leggauss)
 
@@ -54,7 +54,7 @@ class Basis:
         times = np.unique(courses.weeks)
         first, last = float(times[0]), float(times[-1])
         if period_end is None:
-            period_end = float(np.quantile(courses.last_weeks, 1 - PERIOD_SHARE, method="inverted_cdf"))
+            period_end = schedule.period_end(courses)
         period_end = min(period_end, last)
         if period_end <= first:
             raise Unidentified("hardly anyone has a visit after the first")
@@ -95,6 +95,14 @@ class Basis:
             return ["intercept", *(f"slope from week {week:g}" for week in (self.first_week, *self.knots))]
         return [f"B-spline {number}" for number in range(1, self.size + 1)]
 
+    def random_terms(self, random: str) -> Floats:
+        """E, with orthonormal columns: random effects b move a patient's coefficients by E b."""
+        if random == "all":
+            return np.eye(self.size)
+        weeks, weights = self._quadrature
+        powers = np.vander(weeks, {"none": 0, "intercept": 1, "slope": 2}[random], increasing=True)
+        return np.linalg.qr((self(weeks).T * weights) @ powers)[0]
+
     @cached_property
     def to_terms(self) -> Floats:
         """The matrix that turns coefficients into those of `term_names`, as a paper would print them."""
@@ -107,6 +115,12 @@ class Basis:
         else:
             terms = self._splines(weeks)
         return np.linalg.lstsq(terms, self(weeks), rcond=None)[0].astype(float)
+
+    @cached_property
+    def to_line(self) -> Floats:
+        """The matrix that turns the coefficients of a straight line into its intercept and its slope per week."""
+        weeks, _ = self._quadrature
+        return np.linalg.lstsq(np.vander(weeks, 2, increasing=True), self(weeks), rcond=None)[0].astype(float)
 
     @cached_property
     def _splines(self) -> BSpline:

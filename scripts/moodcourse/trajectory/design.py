@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from moodcourse.arrays import Floats, Integers, offsets, runs
+from moodcourse.arrays import Floats, Integers, independent_columns, offsets, runs
 from moodcourse.data.courses import Courses
 from moodcourse.trajectory.kernels import Patterns
 
@@ -21,6 +22,8 @@ class Design:
     """The distinct rows of the class membership design, an intercept first."""
     residual_floor: float
     """No residual variance can be below the variance of rounding a score."""
+    n_effects: int = 0
+    """So many of the last columns of X have one coefficient for all classes."""
 
     @classmethod
     def build(
@@ -76,6 +79,29 @@ class Design:
     @property
     def n_patients(self) -> int:
         return len(self.position)
+
+    @property
+    def n_terms(self) -> int:
+        """The columns of X that have a coefficient for each class."""
+        return self.patterns.fixed.shape[1] - self.n_effects
+
+    @cached_property
+    def estimable_effects(self) -> Integers:
+        """The effects that these visits say something about. An arm that was not seen late has none there."""
+        if not self.n_effects:
+            return np.zeros(0, dtype=np.int64)
+        columns = independent_columns(self.patterns.fixed.T @ self.patterns.fixed)
+        return columns[columns >= self.n_terms] - self.n_terms
+
+    @cached_property
+    def estimable_logits(self) -> Integers:
+        """The columns of the membership design that these patients can tell apart."""
+        return independent_columns(self.strata.T @ self.strata)
+
+    @property
+    def score_step(self) -> float:
+        """The distance between neighbouring scores."""
+        return float(np.sqrt(12 * self.residual_floor))
 
     @property
     def n_visits(self) -> int:

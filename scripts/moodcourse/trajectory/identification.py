@@ -10,15 +10,25 @@ from moodcourse.trajectory.design import Design
 PATTERNS_EXAMINED = 2000
 
 
-def check_identified(design: Design) -> None:
-    """Raise Unidentified unless different parameters give different means or covariances."""
-    fixed = design.patterns.fixed
+def identified_rank(design: Design) -> int:
+    """The rank that the covariance D of the random effects can have. Raises Unidentified if no rank will do.
+
+    With as many random effects as visits, D alone could match any covariance of the scores. One rank fewer and one
+    residual variance match the same covariances, each in just one way.
+    """
+    fixed = design.patterns.fixed[:, : design.n_terms]
+    q = design.patterns.random.shape[1]
     if _is_singular(fixed.T @ fixed):
         raise Unidentified("the visits are too few, or at too few distinct times, for the mean curve")
-    if _is_singular(_covariance_gram(design)):
-        raise Unidentified("the visits cannot separate the variation between patients from the residual")
-    if design.n_patients <= design.patterns.random.shape[1] + fixed.shape[1]:
+    if design.n_patients <= q + design.n_terms:
         raise Unidentified(f"{design.n_patients} patients are too few")
+    gram = _covariance_gram(design)
+    if not _is_singular(gram):
+        return q
+    one_residual = len(gram) == q * (q + 1) // 2 + 1
+    if one_residual and q > 1 and not _is_singular(gram[:-1, :-1]):
+        return q - 1
+    raise Unidentified("the visits cannot separate the variation between patients from the residual")
 
 
 def _covariance_gram(design: Design) -> Floats:

@@ -1,6 +1,6 @@
 """The parameters of a mixture of linear mixed models, and its likelihood as a function of one vector."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.linalg import lapack
@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.trajectory import kernels
 from moodcourse.trajectory.design import Design
-from moodcourse.trajectory.parameter_kernels import chain_rule, log_priors
+from moodcourse.trajectory.parameter_kernels import chain_rule, log_priors, with_effects
 
 LOG_2PI = float(np.log(2 * np.pi))
 
@@ -18,20 +18,25 @@ class Parameters(ReadOnlyArrays):
     means: Floats
     """β, one row per class."""
     factors: Floats
-    """Lower-triangular L with D = L L': one for all classes, or one for each."""
+    """Lower-triangular L with D = L L', and as many columns as D has rank: one for all classes, or one for each."""
     residuals: Floats
     """The variance of each residual group."""
     logits: Floats
     """Membership coefficients, one row per class but the last."""
 
-    @property
-    def count(self) -> int:
-        covariances, q, _ = self.factors.shape
-        return self.means.size + covariances * q * (q + 1) // 2 + self.residuals.size + self.logits.size
+    effects: Floats = field(default_factory=lambda: np.zeros(0))
+    """δ: for each covariate in turn, what it adds to β in every class."""
+
+    def count(self, design: Design) -> int:
+        """How many of them the design estimates."""
+        covariances, q, rank = self.factors.shape
+        variances = covariances * int(np.tri(q, rank).sum()) + self.residuals.size
+        logits = len(self.logits) * len(design.estimable_logits)
+        return self.means.size + len(design.estimable_effects) + variances + logits
 
 
 class Likelihood:
-    """The vector holds β, the triangles of L, s with residual = floor + s², and the logits.
+    """The vector holds β, δ, the triangles of L, s with residual = floor + s², and the logits.
 
     None of them is bounded, and a variance on its boundary is an ordinary smooth maximum.
     With `diagonal`, the random effects are independent and the vector holds just the diagonal of L.
@@ -41,17 +46,18 @@ class Likelihood:
         if reml and len(like.means) > 1:
             raise ValueError("REML is defined for one class only.")
         self.design, self._like, self._reml = design, like, reml
-        q = like.factors.shape[1]
-        self._free = np.eye(q) if diagonal else np.tri(q)
+        _, q, rank = like.factors.shape
+        self._free = np.eye(q, rank) if diagonal else np.tri(q, rank)
         self._triangle = np.flatnonzero(np.broadcast_to(self._free, like.factors.shape))
-        self._ends = np.cumsum([like.means.size, len(self._triangle), like.residuals.size]).tolist()
+        self._ends = np.cumsum([like.means.size, like.effects.size, len(self._triangle), like.residuals.size]).tolist()
         self._posterior = np.ones((design.n_patients, len(like.means)))
-        self._certain: Floats = np.zeros((like.means.shape[1], 0))
+        self._certain: Floats = np.zeros((design.patterns.fixed.shape[1], 0))
 
     def pack(self, parameters: Parameters) -> Floats:
         excess = np.sqrt(np.maximum(parameters.residuals - self.design.residual_floor, 0))
         triangles = parameters.factors.ravel()[self._triangle]
-        return np.concatenate([parameters.means.ravel(), triangles, excess, parameters.logits.ravel()])
+        parts = [parameters.means.ravel(), parameters.effects, triangles, excess, parameters.logits.ravel()]
+        return np.concatenate(parts)
 
     def unpack(self, vector: Floats) -> Parameters:
         return Parameters(*self._split(vector))
@@ -59,58 +65,79 @@ class Likelihood:
     def __call__(self, vector: Floats) -> tuple[float, Floats]:
         """The log-likelihood and its gradient."""
         data, strata = self.design.patterns, self.design.strata
-        means, factors, residuals, logits = self._split(vector)
+        means, factors, residuals, logits, effects = self._split(vector)
         uncertainty, restriction = self._certain, 0.0
         if self._reml:
             uncertainty = inverse_root(kernels.information(data, data.fixed, factors, residuals))
             restriction = len(uncertainty) / 2 * LOG_2PI + np.log(uncertainty.diagonal()).sum()
         log_prior = log_priors(strata, logits)
-        found = kernels.log_likelihood(data, means, factors, residuals, log_prior, uncertainty, self._posterior)
-        excess = vector[self._ends[1] : self._ends[2]]
-        return found[0] + restriction, chain_rule(*found[1:], factors, self._triangle, excess, strata, log_prior)
+        coefficients = with_effects(means, effects) if len(effects) else means
+        found = kernels.log_likelihood(data, coefficients, factors, residuals, log_prior, uncertainty, self._posterior)
+        excess = vector[self._ends[2] : self._ends[3]]
+        gradient = chain_rule(*found[1:], len(effects), factors, self._triangle, excess, strata, log_prior)
+        return found[0] + restriction, gradient
 
     def class_probabilities(self, parameters: Parameters) -> Floats:
         self(self.pack(parameters))
         return self._posterior[self.design.position]
 
     def preconditioner(self, parameters: Parameters) -> Floats:
-        """A matrix S such that, near these parameters, the log-likelihood at S x falls like |x|² / 2."""
+        """A matrix S such that, near these parameters, the log-likelihood at S x falls like |x|² / 2.
+
+        It has no column for what the design cannot estimate, which thus stays where it started.
+        """
         data = self.design.patterns
         classes, covariances = len(parameters.means), len(parameters.factors)
         typical = (parameters.factors[:1].copy(), parameters.residuals.copy())
-        for_means = inverse_root(kernels.information(data, data.fixed, *typical) / classes)
         for_columns = inverse_root(kernels.information(data, data.random, *typical) / covariances)
         rows, columns = np.nonzero(self._free)
         for_triangle = for_columns[rows[:, None], rows] * (columns[:, None] == columns)
         visits = np.bincount(data.residual_group, self.design.row_patients)
-        strata = self.design.strata
-        members = np.bincount(data.stratum)
-        for_logits = inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
         return _block_diagonal(
-            *[for_means] * classes,
+            self._scaling_of_means(kernels.information(data, data.fixed, *typical), classes),
             *[for_triangle] * covariances,
             np.diag(np.sqrt(parameters.residuals / visits)),
-            *[for_logits] * (classes - 1),
+            *[self._scaling_of_logits(classes)] * (classes - 1),
         )
 
-    def _split(self, vector: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        like, (first, second, third) = self._like, self._ends
+    def _scaling_of_means(self, information: Floats, classes: int) -> Floats:
+        """A step in an effect moves every class's β too, so that the mean of all patients stays where it is."""
+        terms, effects = self.design.n_terms, self.design.estimable_effects
+        order = np.append(terms + effects, np.arange(terms))
+        root, shared = inverse_root(information[order[:, None], order]), len(effects)
+        of_effects = np.zeros((self.design.n_effects, shared))
+        of_effects[effects] = root[:shared, :shared]
+        scaling = _block_diagonal(*[np.sqrt(classes) * root[shared:, shared:]] * classes, of_effects)
+        scaling[: classes * terms, classes * terms :] = np.tile(root[shared:, :shared], (classes, 1))
+        return scaling
+
+    def _scaling_of_logits(self, classes: int) -> Floats:
+        estimable = self.design.estimable_logits
+        strata, members = self.design.strata[:, estimable], np.bincount(self.design.patterns.stratum)
+        scaling = np.zeros((self.design.strata.shape[1], len(estimable)))
+        scaling[estimable] = inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
+        return scaling
+
+    def _split(self, vector: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        like, (means_end, effects_end, factors_end, residuals_end) = self._like, self._ends
         factors = np.zeros(like.factors.size)
-        factors[self._triangle] = vector[first:second]
+        factors[self._triangle] = vector[effects_end:factors_end]
         return (
-            vector[:first].reshape(like.means.shape),
+            vector[:means_end].reshape(like.means.shape),
             factors.reshape(like.factors.shape),
-            self.design.residual_floor + vector[second:third] ** 2,
-            vector[third:].reshape(like.logits.shape),
+            self.design.residual_floor + vector[factors_end:residuals_end] ** 2,
+            vector[residuals_end:].reshape(like.logits.shape),
+            vector[means_end:effects_end],
         )
 
 
 def _block_diagonal(*blocks: Floats) -> Floats:
     """SciPy's takes as long as ten evaluations of the likelihood."""
-    ends = np.cumsum([len(block) for block in blocks])
-    matrix = np.zeros((ends[-1], ends[-1]))
-    for block, end in zip(blocks, ends.tolist(), strict=True):
-        matrix[end - len(block) : end, end - len(block) : end] = block
+    matrix = np.zeros(np.sum([block.shape for block in blocks], axis=0))
+    row = column = 0
+    for block in blocks:
+        matrix[row : row + block.shape[0], column : column + block.shape[1]] = block
+        row, column = row + block.shape[0], column + block.shape[1]
     return matrix
 
 

@@ -1,4 +1,4 @@
-"""The linear mixed model: the one-class case of the engine, with fixed and random effects on one basis."""
+"""The linear mixed model: the one-class case of the engine, with random effects on the basis of its mean curve."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -10,8 +10,8 @@ from moodcourse.arrays import Floats, Integers, ReadOnlyArrays
 from moodcourse.data.courses import Courses
 from moodcourse.trajectory import kernels
 from moodcourse.trajectory.basis import Basis
-from moodcourse.trajectory.design import Design
-from moodcourse.trajectory.identification import check_identified
+from moodcourse.trajectory.design import Design, FunctionsOfTime
+from moodcourse.trajectory.identification import identified_rank
 from moodcourse.trajectory.likelihood import Parameters
 from moodcourse.trajectory.optimise import maximise
 
@@ -52,10 +52,15 @@ class MixedModel(ReadOnlyArrays):
     converged: bool
     n_patients: int
     n_visits: int
+    random: str = "all"
+    """Which terms vary between patients."""
+    saturated: bool = False
+    """There are as many random effects as visits, so that D has one rank fewer."""
 
     @property
     def n_parameters(self) -> int:
-        return len(self.coefficients) + self.basis.size * (self.basis.size + 1) // 2 + 1
+        q = self.basis.random_terms(self.random).shape[1]
+        return len(self.coefficients) + q * (q + 1) // 2 + 1 - self.saturated
 
     @property
     def bic(self) -> float:
@@ -87,6 +92,10 @@ class MixedModel(ReadOnlyArrays):
         residuals = np.array([self.residual_variance])
         return Posterior.given(design, self.coefficients, self.axes * self.spreads, residuals, np.diag(self.spreads))
 
+    def refit(self, courses: Courses, covariates: Floats | None = None) -> "MixedModel":
+        """The same kind of model for other patients, or with covariates."""
+        return fit_mixed_model(courses, self.basis, reml=self.reml, covariates=covariates, random=self.random)
+
     def to_json(self) -> dict[str, Any]:
         return {name: value.tolist() if name in _ARRAYS else value for name, value in asdict(self).items()}
 
@@ -110,12 +119,13 @@ _ARRAYS = ("coefficients", "coefficient_covariance", "covariance")
 
 
 def fit_mixed_model(
-    courses: Courses, basis: Basis, *, reml: bool = False, covariates: Floats | None = None
+    courses: Courses, basis: Basis, *, reml: bool = False, covariates: Floats | None = None, random: str = "all"
 ) -> MixedModel:
     """Fit by ML or REML, or raise Unidentified. Each covariate shifts the whole mean curve."""
-    design = Design.build(courses, basis, basis, covariates=covariates)
-    check_identified(design)
-    optimum = maximise(design, starting_values(design), reml)
+    terms = basis.random_terms(random)
+    design = Design.build(courses, basis, random_design(basis, random), covariates=covariates)
+    rank = identified_rank(design)
+    optimum = maximise(design, starting_values(design, rank), reml)
     found, data = optimum.parameters, design.patterns
     information = kernels.information(data, data.fixed, found.factors.copy(), found.residuals.copy())
     loglik = optimum.loglik
@@ -126,7 +136,7 @@ def fit_mixed_model(
         basis,
         found.means[0],
         np.linalg.inv(information),
-        found.factors[0] @ found.factors[0].T,
+        terms @ found.factors[0] @ found.factors[0].T @ terms.T,
         float(found.residuals[0]),
         bool(found.residuals[0] < 1.001 * design.residual_floor),
         reml,
@@ -134,18 +144,29 @@ def fit_mixed_model(
         optimum.converged,
         design.n_patients,
         design.n_visits,
+        random,
+        rank < terms.shape[1],
     )
 
 
-def starting_values(design: Design) -> Parameters:
+def random_design(basis: Basis, random: str) -> FunctionsOfTime:
+    """Z as a function of time."""
+    terms = basis.random_terms(random)
+    return basis if random == "all" else lambda weeks: basis(weeks) @ terms
+
+
+def starting_values(design: Design, rank: int | None = None) -> Parameters:
     """One class: least squares, with the variance left over split between patients and residual."""
     data, weights = design.patterns, design.row_patients
-    weighted = data.fixed.T * weights
-    mean = np.linalg.solve(weighted @ data.fixed, weighted @ data.mean_score)
+    estimable = np.append(np.arange(design.n_terms), design.n_terms + design.estimable_effects)
+    weighted = data.fixed[:, estimable].T * weights
+    mean = np.zeros(data.fixed.shape[1])
+    mean[estimable] = np.linalg.solve(weighted @ data.fixed[:, estimable], weighted @ data.mean_score)
     squares = weights @ (data.mean_score - data.fixed @ mean) ** 2 + data.deviations @ data.deviations
     variance = max(float(squares) / design.n_visits, design.residual_floor)
     q = data.random.shape[1]
     products = (data.random.T * weights) @ data.random / design.n_visits
     factor = np.linalg.cholesky(np.linalg.inv(products) * variance / (2 * max(q, 1)))
     residuals = np.full(data.residual_group.max() + 1, design.residual_floor + variance / 2)
-    return Parameters(mean[None], factor[None], residuals, np.zeros((0, design.strata.shape[1])))
+    logits = np.zeros((0, design.strata.shape[1]))
+    return Parameters(mean[None, : design.n_terms], factor[None, :, :rank], residuals, logits, mean[design.n_terms :])

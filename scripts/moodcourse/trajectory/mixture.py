@@ -8,12 +8,18 @@ import numpy as np
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.courses import Courses
 from moodcourse.trajectory.likelihood import Likelihood, Parameters
-from moodcourse.trajectory.parameter_kernels import log_priors
+from moodcourse.trajectory.mixed_model import Posterior
+from moodcourse.trajectory.parameter_kernels import log_priors, with_effects
 from moodcourse.trajectory.structure import Structure
 
 
 @dataclass(frozen=True)
 class Mixture:
+    """In class k, a patient's curve has the coefficients β_k + Δ'x + E b, with b ~ N(0, D_k).
+
+    Every `covariates` below has a row for each patient, and the structure says which columns act where.
+    """
+
     structure: Structure
     parameters: Parameters
 
@@ -21,42 +27,70 @@ class Mixture:
     def classes(self) -> int:
         return len(self.parameters.means)
 
-    def curves(self, weeks: Floats) -> Floats:
-        """One row of mean scores per class."""
-        return self.parameters.means @ self.structure.fixed(weeks).T
+    @property
+    def factors(self) -> Floats:
+        """For each class, E L: a square root of the covariance of its patients' coefficients."""
+        factors = self.structure.random_terms @ self.parameters.factors
+        return np.broadcast_to(factors, (self.classes, *factors.shape[1:]))
+
+    def shifts(self, covariates: Floats) -> Floats:
+        """Δ'x: what each row of covariates adds to the coefficients of every class."""
+        effects = self.parameters.effects.reshape(-1, self.parameters.means.shape[1])
+        return covariates[:, self.structure.curve_columns] @ effects
+
+    def curves(self, weeks: Floats, covariates: Floats) -> Floats:
+        """One row of mean scores per class, given one row of covariates for all classes or one for each."""
+        return (self.parameters.means + self.shifts(covariates)) @ self.structure.fixed(weeks).T
 
     def covariances(self, weeks: Floats) -> Floats:
         """For each class, the covariance of a patient's scores at these times."""
-        loadings = self.structure.random(weeks) @ self.parameters.factors
+        loadings = self.structure.fixed(weeks) @ self.factors
         noise = np.diag(self.parameters.residuals[self.structure.residual_group(weeks)])
-        return np.broadcast_to(loadings @ loadings.transpose(0, 2, 1) + noise, (self.classes, len(weeks), len(weeks)))
+        return loadings @ loadings.transpose(0, 2, 1) + noise
 
-    def priors(self, membership: Floats) -> Floats:
+    def priors(self, covariates: Floats) -> Floats:
         """Each patient's class probabilities before any score is seen."""
-        design = np.column_stack([np.ones(len(membership)), membership])
-        return np.exp(log_priors(np.ascontiguousarray(design), self.parameters.logits.copy()))
+        return class_priors(self.parameters, covariates[:, self.structure.share_columns])
 
-    def probabilities(self, courses: Courses, membership: Floats) -> Floats:
+    def probabilities(self, courses: Courses, covariates: Floats) -> Floats:
         """Each patient's class probabilities given their scores."""
         # The floor belongs to the training data; new patients must not move a fitted variance.
-        design = replace(self.structure.design(courses, membership), residual_floor=0.0)
+        design = replace(self.structure.design(courses, covariates), residual_floor=0.0)
         return Likelihood(design, self.parameters).class_probabilities(self.parameters)
+
+    def likelihoods(self, courses: Courses, covariates: Floats) -> Floats:
+        """Of each patient's scores in each class, scaled to sum to 1."""
+        even = replace(self.parameters, logits=np.zeros(self.parameters.logits.shape))
+        return replace(self, parameters=even).probabilities(courses, covariates)
+
+    def posteriors(self, courses: Courses, covariates: Floats) -> list[Posterior]:
+        """For each class, of the coefficients of every patient's own curve, supposing that they are in it."""
+        design, found, shifts = self.structure.design(courses, covariates), self.parameters, self.shifts(covariates)
+        posteriors = []
+        for at, coefficients in enumerate(with_effects(found.means.copy(), found.effects.copy())):
+            factor = found.factors[at % len(found.factors)]
+            deviations = Posterior.given(design, coefficients, factor, found.residuals, self.factors[at])
+            posteriors.append(deviations._replace(means=found.means[at] + shifts + deviations.means))
+        return posteriors
 
     def reordered(self, order: Integers) -> "Mixture":
         found = self.parameters
         odds = np.vstack([found.logits, np.zeros(found.logits.shape[1])])[order]
         factors = found.factors[order] if len(found.factors) > 1 else found.factors
-        return replace(self, parameters=Parameters(found.means[order], factors, found.residuals, odds[:-1] - odds[-1]))
+        moved = replace(found, means=found.means[order], factors=factors, logits=odds[:-1] - odds[-1])
+        return replace(self, parameters=moved)
 
-    def simulate(self, like: Courses, membership: Floats, rng: np.random.Generator) -> Courses:
+    def simulate(self, like: Courses, covariates: Floats, rng: np.random.Generator) -> Courses:
         """New scores for the same patients at the same visits."""
-        found, structure, patient = self.parameters, self.structure, like.patient
-        member = (rng.random((len(like), 1)) > self.priors(membership).cumsum(axis=1)[:, :-1]).sum(axis=1)
-        standard = rng.standard_normal((len(like), found.factors.shape[1]))
-        effects = np.einsum("iab,ib->ia", found.factors[member % len(found.factors)], standard)
-        expected = (structure.fixed(like.weeks) * found.means[member][patient]).sum(axis=1)
-        expected += (structure.random(like.weeks) * effects[patient]).sum(axis=1)
-        noise = np.sqrt(found.residuals[structure.residual_group(like.weeks)])
+        member = draw_classes(self.priors(covariates), rng)
+        standard = rng.standard_normal((len(like), self.factors.shape[2]))
+        deviations = np.einsum("iab,ib->ia", self.factors[member], standard)
+        return self.observe(like, self.parameters.means[member] + self.shifts(covariates) + deviations, rng)
+
+    def observe(self, like: Courses, coefficients: Floats, rng: np.random.Generator) -> Courses:
+        """Scores at the same visits, drawn around each patient's own curve."""
+        expected = (self.structure.fixed(like.weeks) * coefficients[like.patient]).sum(axis=1)
+        noise = np.sqrt(self.parameters.residuals[self.structure.residual_group(like.weeks)])
         return Courses(like.visit_counts, like.weeks, rng.normal(expected, noise))
 
     def to_json(self) -> dict[str, Any]:
@@ -66,9 +100,21 @@ class Mixture:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Mixture":
         structure = Structure.from_json(stored["structure"])
-        q = structure.basis.size if structure.basis else 0
-        means, factors, residuals, logits = (
-            np.array(stored[name], dtype=float) for name in ("means", "factors", "residuals", "logits")
+        means, factors, residuals, logits, effects = (
+            np.array(stored[name], dtype=float) for name in ("means", "factors", "residuals", "logits", "effects")
         )
         logits = logits.reshape(len(means) - 1, stored["membership_terms"])
-        return cls(structure, Parameters(means, factors.reshape(len(factors), q, q), residuals, logits))
+        return cls(
+            structure,
+            Parameters(means, factors if factors.size else np.zeros((len(factors), 0, 0)), residuals, logits, effects),
+        )
+
+
+def class_priors(parameters: Parameters, membership: Floats) -> Floats:
+    """Class probabilities for each row of a membership design that lacks its intercept."""
+    design = np.column_stack([np.ones(len(membership)), membership])
+    return np.exp(log_priors(np.ascontiguousarray(design), parameters.logits.copy()))
+
+
+def draw_classes(probabilities: Floats, rng: np.random.Generator) -> Integers:
+    return (rng.random((len(probabilities), 1)) > probabilities.cumsum(axis=1)[:, :-1]).sum(axis=1)

@@ -65,6 +65,6 @@ def _climb(likelihood: Surface[Point], start: Point, iterations: int) -> tuple[P
         return slopes[step.tobytes()]
 
     options = {"maxiter": iterations, "maxcor": 20, "ftol": 1e-14, "gtol": GRADIENT_SOUGHT}
-    result = minimize(loss, np.zeros(len(origin)), jac=slope, method="L-BFGS-B", options=options)
+    result = minimize(loss, np.zeros(scaling.shape[1]), jac=slope, method="L-BFGS-B", options=options)
     reached = likelihood.unpack(origin + scaling @ result.x)
     return reached, -float(result.fun), float(np.abs(result.jac).max()), result.nit < iterations

@@ -27,18 +27,33 @@ def log_priors(membership: Floats, logits: Floats) -> Floats:
 
 
 @kernel
+def with_effects(means: Floats, effects: Floats) -> Floats:
+    """Each class's coefficients of X: its own β, then the effects that all classes share."""
+    classes, terms = means.shape
+    coefficients = np.empty((classes, terms + len(effects)))
+    for k in range(classes):
+        for column in range(terms + len(effects)):
+            coefficients[k, column] = means[k, column] if column < terms else effects[column - terms]
+    return coefficients
+
+
+@kernel
 def chain_rule(
-    by_mean: Floats, by_covariance: Floats, by_residual: Floats, by_prior: Floats,
+    by_mean: Floats, by_covariance: Floats, by_residual: Floats, by_prior: Floats, n_effects: int,
     factors: Floats, free: Integers, excess: Floats, strata: Floats, log_prior: Floats,
 ) -> Floats:  # fmt: skip
-    """The derivatives of `log_likelihood` carried on to β, the `free` entries of L, s and the logits, end to end."""
-    (classes, p), q, terms = by_mean.shape, factors.shape[1], strata.shape[1]
-    gradient = np.zeros(classes * p + len(free) + len(excess) + (classes - 1) * terms)
-    for at in range(classes * p):
-        gradient[at] = by_mean[at // p, at % p]
-    at = classes * p
+    """The derivatives of `log_likelihood` carried on to β, δ, the `free` entries of L, s and the logits, end to end."""
+    classes, p = len(by_mean), by_mean.shape[1] - n_effects
+    (_, q, rank), terms = factors.shape, strata.shape[1]
+    gradient = np.zeros(classes * p + n_effects + len(free) + len(excess) + (classes - 1) * terms)
+    for k in range(classes):
+        for column in range(p):
+            gradient[k * p + column] = by_mean[k, column]
+        for effect in range(n_effects):
+            gradient[classes * p + effect] += by_mean[k, p + effect]
+    at = classes * p + n_effects
     for entry in free:
-        v, row, column = entry // (q * q), entry // q % q, entry % q
+        v, row, column = entry // (q * rank), entry // rank % q, entry % rank
         for b in range(q):
             gradient[at] += 2 * by_covariance[v, row, b] * factors[v, b, column]
         at += 1

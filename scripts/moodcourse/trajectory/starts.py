@@ -8,7 +8,7 @@ from moodcourse.arrays import Floats
 from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 from moodcourse.trajectory.design import Design
-from moodcourse.trajectory.identification import check_identified
+from moodcourse.trajectory.identification import identified_rank
 from moodcourse.trajectory.likelihood import Parameters
 from moodcourse.trajectory.mixed_model import starting_values
 from moodcourse.trajectory.optimise import Optimum, maximise
@@ -46,8 +46,7 @@ def climb(design: Design, start: Parameters, kind: str) -> Start:
 
 def fit_one_class(design: Design) -> Start:
     """Raises Unidentified if the visits cannot identify the family of models."""
-    check_identified(design)
-    return climb(design, starting_values(design), "least squares")
+    return climb(design, starting_values(design, identified_rank(design)), "least squares")
 
 
 class Search:
@@ -78,9 +77,8 @@ class Search:
         factors = np.repeat(0.7 * one.factors, classes if self._own else 1, axis=0)
         residuals = one.residuals if factors.size else (one.residuals + self._design.residual_floor) / 2
         logits = np.zeros((classes - 1, one.logits.shape[1]))
-        return climb(
-            self._design, Parameters(one.means + 0.7 * draws, factors, self._off_floor(residuals), logits), "random"
-        )
+        drawn = Parameters(one.means + 0.7 * draws, factors, _off_floor(residuals, self._design), logits, one.effects)
+        return climb(self._design, drawn, "random")
 
     def _split(self, parent: int, shift: Floats, share: float = 0.5) -> Parameters:
         """The new class takes this share of its parent, and their pooled mean stays where it was."""
@@ -90,26 +88,32 @@ class Search:
         means[[parent, -1]] += np.outer([-share, 1 - share], shift)
         odds[[parent, -1], 0] += np.log([1 - share, share])
         factors = fewer.factors[np.array(rows) % len(fewer.factors)] if self._own else fewer.factors
-        split = Parameters(means, factors, fewer.residuals, odds[:-1] - odds[-1])
+        split = Parameters(means, factors, fewer.residuals, odds[:-1] - odds[-1], fewer.effects)
         if not shift.any():
             return split
-        # A variance that is exactly on its boundary has no gradient, and would stay there.
-        factors = 0.85 * factors + 0.05 * np.sqrt(fewer.residuals.mean()) * np.eye(factors.shape[1])
-        return replace(split, factors=factors, residuals=self._off_floor(fewer.residuals))
+        return off_boundaries(replace(split, factors=0.85 * factors), self._design)
 
-    def _off_floor(self, residuals: Floats) -> Floats:
-        return np.maximum(residuals, self._design.residual_floor + 0.1 * residuals.max())
+
+def off_boundaries(start: Parameters, design: Design) -> Parameters:
+    """A variance that is exactly on its boundary has no gradient, and would stay there."""
+    factors = start.factors + 0.05 * np.sqrt(start.residuals.mean()) * np.eye(*start.factors.shape[1:])
+    return replace(start, factors=factors, residuals=_off_floor(start.residuals, design))
+
+
+def _off_floor(residuals: Floats, design: Design) -> Floats:
+    return np.maximum(residuals, design.residual_floor + 0.1 * residuals.max())
 
 
 def _spread_of_means(design: Design, one_class: Parameters) -> Floats:
     """A square root of how far patients' own mean coefficients lie from the population's."""
-    factor = one_class.factors[0]
-    if factor.size:
-        covariance = factor @ factor.T
-    else:
-        # Without random effects, suppose that scores at neighbouring visits go together.
-        data = design.patterns
-        sd = np.sqrt(one_class.residuals[data.residual_group[data.fixed.argmax(axis=0)]])
-        visits = np.arange(len(sd))
-        covariance = np.outer(sd, sd) * 0.8 ** np.abs(visits[:, None] - visits)
-    return np.linalg.cholesky(covariance + 0.02 * one_class.residuals.mean() * np.eye(len(covariance)))
+    data, factor = design.patterns, one_class.factors[0]
+    fixed = data.fixed[:, : design.n_terms]
+    if len(factor) < design.n_terms:
+        factor = np.linalg.lstsq(fixed, data.random)[0] @ factor
+    covariance = factor @ factor.T + 0.02 * one_class.residuals.mean() * np.eye(design.n_terms)
+    if data.random.shape[1] < design.n_terms:
+        # What the random effects leave out is in the residuals. Suppose that it is alike at neighbouring times.
+        sd = np.sqrt(one_class.residuals[data.residual_group[fixed.argmax(axis=0)]]) / np.abs(fixed).max(axis=0)
+        terms = np.arange(design.n_terms)
+        covariance += np.outer(sd, sd) * 0.8 ** np.abs(terms[:, None] - terms)
+    return np.linalg.cholesky(covariance)

@@ -1,14 +1,14 @@
 """The form of a mixture, apart from its number of classes: mean curves, random effects and residuals."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.courses import Courses
-from moodcourse.data.schedule import on_schedule
+from moodcourse.data.schedule import Schedule, on_schedule
 from moodcourse.trajectory.basis import Basis, BasisSpec, Unidentified
 from moodcourse.trajectory.design import Design
 
@@ -23,27 +23,36 @@ class Structure:
     """constant; baseline, with its own variance at week 0; or visit, with one at each scheduled week."""
     schedule: tuple[float, ...] = ()
     window: float = 1.0
+    random: str = "all"
+    """Which terms of the basis vary between patients of one class."""
+    share_columns: tuple[int, ...] = ()
+    """The columns of the covariates that the class shares depend on."""
+    curve_columns: tuple[int, ...] = ()
+    """The columns of the covariates that multiply every term of the mean curve, alike in all classes."""
 
     @classmethod
     def learn(
-        cls,
-        courses: Courses,
-        basis: BasisSpec | None,
-        covariance: str = "shared",
-        residual: str = "constant",
-        schedule: Sequence[float] = (),
-        window: float = 1.0,
+        cls, courses: Courses, schedule: Schedule, basis: BasisSpec | None, covariance: str, residual: str, random: str
     ) -> "Structure":
+        """Without covariates. Raises Unidentified."""
+        learnt = cls(None if basis is None else Basis.learn(basis, courses), covariance, residual, random=random)
+        if residual == "baseline" and not courses.weeks.min() <= 0 < courses.weeks.max():
+            raise Unidentified("the baseline has a residual variance of its own, but nobody has a score at week 0")
         if basis is not None and residual != "visit":
-            return cls(Basis.learn(basis, courses), covariance, residual)
-        attended = tuple(np.unique(on_schedule(courses, schedule, window).weeks).tolist()) if schedule else ()
-        if len(attended) < 2:
+            return learnt
+        attended = tuple(np.unique(schedule.place(courses).weeks).tolist())
+        if schedule.guessed or len(attended) < 2:
             raise Unidentified("it needs common visit times; set the data set's schedule")
-        return cls(None if basis is None else Basis.learn(basis, courses), covariance, residual, attended, window)
+        return replace(learnt, schedule=attended, window=schedule.window)
 
     @property
     def period(self) -> tuple[float, float]:
         return (self.basis.first_week, self.basis.period_end) if self.basis else (self.schedule[0], self.schedule[-1])
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The weeks between which there are curves."""
+        return (self.basis.first_week, self.basis.last_week) if self.basis else self.period
 
     def grid(self) -> Floats:
         """Times for drawing a mean curve."""
@@ -60,8 +69,10 @@ class Structure:
             return self.basis(weeks)
         return np.column_stack([np.interp(weeks, self.schedule, visit) for visit in np.eye(len(self.schedule))])
 
-    def random(self, weeks: Floats) -> Floats:
-        return self.basis(weeks) if self.basis else np.zeros((len(weeks), 0))
+    @cached_property
+    def random_terms(self) -> Floats:
+        """E: random effects b move a patient's coefficients by E b."""
+        return self.basis.random_terms(self.random) if self.basis else np.zeros((len(self.schedule), 0))
 
     def residual_group(self, weeks: Floats) -> Integers:
         edges: Any = {"constant": [], "baseline": [1e-9], "visit": np.convolve(self.schedule or [0], [0.5, 0.5])[1:-1]}
@@ -72,13 +83,22 @@ class Structure:
         by_visit = [f"week {week:g}" for week in self.schedule]
         return {"constant": ["all visits"], "baseline": ["baseline", "later visits"], "visit": by_visit}[self.residual]
 
-    def design(self, courses: Courses, membership: Floats | None = None) -> Design:
-        return Design.build(courses, self.fixed, self.random, residual_group=self.residual_group, membership=membership)
+    def design(self, courses: Courses, covariates: Floats, membership: Floats | None = None) -> Design:
+        """`covariates` has a row for each patient. `membership` takes the place of their `share_columns`."""
+        design = Design.build(
+            courses,
+            self.fixed,
+            self.fixed if self.basis and self.random == "all" else lambda weeks: self.fixed(weeks) @ self.random_terms,
+            covariates=covariates[:, self.curve_columns],
+            residual_group=self.residual_group,
+            membership=covariates[:, self.share_columns] if membership is None else membership,
+        )
+        return replace(design, n_effects=len(self.curve_columns) * len(self.random_terms))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Structure":
-        basis = stored["basis"] and Basis.from_json(stored["basis"])
-        return cls(basis, stored["covariance"], stored["residual"], tuple(stored["schedule"]), stored["window"])
+        tuples: dict[str, Any] = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
+        return replace(cls(**stored | tuples), basis=stored["basis"] and Basis.from_json(stored["basis"]))

@@ -31,11 +31,15 @@ class Uncertainty:
         root, flat = _inverse_root(_curvature(likelihood, estimate, scaling) @ scaling)
         return cls(likelihood, estimate, scaling @ root, flat)
 
+    def slopes(self, quantity: Callable[[Parameters], Floats]) -> Floats:
+        """The derivative of any function of the parameters along each column of `root`."""
+        centre, unpack = self.likelihood.pack(self.estimate), self.likelihood.unpack
+        changes = [quantity(unpack(centre + step)) - quantity(unpack(centre - step)) for step in STEP * self.root.T]
+        return np.array(changes) / (2 * STEP)
+
     def errors(self, quantity: Callable[[Parameters], Floats]) -> Floats:
         """Standard errors of any function of the parameters, by the delta method."""
-        centre, unpack = self.likelihood.pack(self.estimate), self.likelihood.unpack
-        slopes = [quantity(unpack(centre + step)) - quantity(unpack(centre - step)) for step in STEP * self.root.T]
-        return np.sqrt(np.sum(np.square(slopes), axis=0)) / (2 * STEP)
+        return np.linalg.norm(self.slopes(quantity), axis=0)
 
     def with_membership(self, design: Design) -> "Uncertainty":
         """Another membership model for the same patients and the very same classes.
@@ -47,7 +51,7 @@ class Uncertainty:
         likelihood = Likelihood(design, start)
         origin = likelihood.pack(start)
         held = len(origin) - start.logits.size
-        free = likelihood.preconditioner(start)[:, held:]
+        free = likelihood.preconditioner(start)[:, -(classes - 1) * len(design.estimable_logits) :]
 
         def loss(step: Floats) -> tuple[float, Floats]:
             value, gradient = likelihood(origin + free @ step)

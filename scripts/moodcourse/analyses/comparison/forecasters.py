@@ -11,14 +11,11 @@ from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.refits import refit_blind
 from moodcourse.analyses.pca_model.fit import Spectrum
 from moodcourse.analyses.pca_model.model import Frozen
-from moodcourse.analyses.principal_points.classify import eligible
 from moodcourse.analyses.principal_points.partition import Partition, Points
 from moodcourse.arrays import Flags, Floats, Integers
 from moodcourse.data.courses import SAME_TIME, Courses
 from moodcourse.data.dataset import Dataset
 from moodcourse.trajectory.basis import Unidentified
-from moodcourse.trajectory.individual import class_posteriors
-from moodcourse.trajectory.mixed_model import fit_mixed_model
 
 GROUPS, OWN_CURVE = "group curves", "own curve"
 STARTS = 8
@@ -52,11 +49,12 @@ def forecaster(method: str, model: str | Path, dataset: Dataset, seed: int) -> F
 
 
 def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
-    (patients, courses), basis = eligible(partition.population, dataset), partition.population.model.basis
+    selection, basis = partition.population.select(dataset), partition.population.model.basis
+    patients, courses = selection.patients, selection.courses
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         seen = courses.take(np.flatnonzero(training[patients]))
-        model = fit_mixed_model(seen, basis, reml=partition.population.model.reml)
+        model = partition.population.model.refit(seen)
         if not model.usable:
             raise Unidentified("the refit did not converge, or found no spread")
         points, answers = Points.place(model, model.posterior(seen), partition.k), []
@@ -81,23 +79,24 @@ def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         refit, answers = (
-            refit_blind(model.mixture, sample, np.flatnonzero(training[patients]), seed, "forecast", STARTS),
+            refit_blind(model.classes, sample, np.flatnonzero(training[patients]), seed, "forecast", STARTS),
             [],
         )
         refit.require_convergence()
+        mixture = refit.classes.mixture
         for asked, known, _, week in questions:
             early = replace(sample.take(np.searchsorted(patients, asked)), courses=structure.usable(known))
             probabilities, at = refit.probabilities(early), structure.fixed(np.array([week]))[0]
-            own = np.column_stack([each.means @ at for each in class_posteriors(refit.mixture, early.courses)])
+            own = np.column_stack([each.means @ at for each in mixture.posteriors(early.courses, early.columns)])
             answers.append(
                 {
-                    GROUPS: probabilities @ refit.mixture.parameters.means @ at,
+                    GROUPS: (probabilities @ mixture.parameters.means + mixture.shifts(early.columns)) @ at,
                     OWN_CURVE: (probabilities * own).sum(axis=1),
                 }
             )
         return answers
 
-    return Forecaster(patients, structure.period[1], fit)
+    return Forecaster(patients, float(model.classes.ends.min()), fit)
 
 
 def _components(frozen: Frozen, dataset: Dataset) -> Forecaster:

@@ -11,6 +11,7 @@ import pandas as pd
 from moodcourse.analyses.comparison.forecasters import Answers, Forecaster, Question
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.data.courses import SAME_TIME
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import scheduled_visits
 from moodcourse.evaluation.forecast_error import paired_excess, root_mean_square
@@ -30,11 +31,13 @@ COLUMNS = [
 def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], seed: int) -> pd.DataFrame:
     """Each forecast's root mean squared error, and its difference from the regression's with a paired interval."""
     everyone, scale = Sample.learn(dataset, [], 0), dataset.description.scale
-    target = everyone.last_visit(min(each.last_week for each in forecasters.values()))
-    weeks = _known_weeks(everyone.schedule, target)
+    last_week = min(each.last_week for each in forecasters.values())
+    target = max((week for week in everyone.attended if week <= last_week + SAME_TIME), default=last_week)
+    weeks = _known_weeks(everyone.attended, target)
     # On one schedule, no visit can count both as an early week and as the target.
-    schedule = tuple(sorted({0.0, *everyone.schedule, *weeks, target}))
-    everyone = replace(everyone, about=replace(everyone.about, schedule=schedule))
+    everyone = replace(
+        everyone, schedule=everyone.schedule.only(sorted({0.0, *everyone.schedule.weeks, *weeks, target}))
+    )
     shared = np.isin(np.arange(len(everyone)), reduce(np.intersect1d, (each.patients for each in forecasters.values())))
     truth, fold = everyone.scores_at([target])[:, 0], stream(seed, "forecast folds").permutation(len(everyone)) % FOLDS
     questions, rows = [], []
@@ -64,7 +67,7 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
 
 def _known_weeks(schedule: Sequence[float], target: float) -> list[float]:
     """The scheduled weeks nearest 2 and 4. In a study with none near them, its first two visits stand in."""
-    between = [week for week in schedule or KNOWN_WEEKS if 0 < week < target]
+    between = [week for week in schedule if 0 < week < target]
     nearest = {known: min(between, key=lambda week: abs(week - known), default=0.0) for known in KNOWN_WEEKS}
     return sorted(week for known, week in nearest.items() if abs(week - known) <= 0.5) or between[:2] or [0.0]
 
@@ -73,7 +76,7 @@ def _question(everyone: Sample, wanted: Flags, week: float, target: float) -> Qu
     """A visit that counts as this week's may be a few days after it. No later one is known."""
     patients = np.flatnonzero(wanted & ~np.isnan(everyone.scores_at([0, week])).any(axis=1))
     courses = everyone.courses.take(patients)
-    kept, nominal = scheduled_visits(courses, everyone.schedule, everyone.about.window)
+    kept, nominal = scheduled_visits(courses, everyone.schedule.weeks, everyone.schedule.window)
     return Question(patients, courses.keep_visits((nominal <= week) & (kept | (courses.weeks <= week))), week, target)
 
 
@@ -88,10 +91,10 @@ def _out_of_fold(forecaster: Forecaster, questions: Sequence[Question], fold: In
 
 def _regression(everyone: Sample, question: Question, truth: Floats, fold: Integers) -> Floats:
     """On the arm and the scores so far. A missed visit in between is read off the line through its neighbours."""
-    weeks = [week for week in everyone.schedule if week <= question.known_week]
+    weeks = [week for week in everyone.schedule.weeks if week <= question.known_week]
     asked = everyone.take(question.patients)
     scores = pd.DataFrame(asked.scores_at(weeks), columns=weeks).interpolate(method="index", axis="columns")
-    arms = [np.isin(np.arange(len(asked)), members) for members in asked.arms().values()]
+    arms = [np.isin(np.arange(len(asked)), members) for members in asked.arms.values()]
     design, forecast = np.column_stack([np.ones(len(asked)), scores.fillna(0), *arms]), np.zeros(len(asked))
     for held_out in (fold == number for number in range(FOLDS)):
         forecast[held_out] = (

@@ -8,16 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from moodcourse.data.attendance import attended_weeks, nearest_week
 from moodcourse.data.cells import as_text, code_key, natural_key
 from moodcourse.data.covariates import Coding
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.data.scales import Scale
+from moodcourse.data.schedule import period_end
 from moodcourse.errors import Refusal, suggestion
+from moodcourse.reporting.formats import weeks_listed
 from moodcourse.seeds import stream
 
 # The group of every patient in a data set without arms.
 ONLY_GROUP = "all patients"
 MOST_LEVELS = 50
+PLANS_EARLY_WEEK, PLANS_OUTCOME_WEEKS = 2, (6, 12)
 
 
 @dataclass(frozen=True)
@@ -81,14 +85,15 @@ def draw_plan(dataset: Dataset, settings: Mapping[str, Any]) -> tuple[Plan, pd.D
     """The plan and the split. `settings` are the config's keys, `seed`, and `uses_items`."""
     about, listed = dataset.description, settings["treatment_groups"]
     groups, left_out = _group_arms(dataset, listed)
+    early_week, outcome_weeks = _weeks(dataset, settings["early_week"], settings["outcome_weeks"])
     plan = Plan(
         dataset=about.name,
         simulated=about.simulated,
         scale=about.scale,
         items=len(about.items) if settings["uses_items"] else 0,
-        early_week=settings["early_week"],
+        early_week=early_week,
         early_percent=settings["early_percent"],
-        outcome_weeks=tuple(settings["outcome_weeks"]),
+        outcome_weeks=outcome_weeks,
         demographics={},
         age=settings["age"],
         min_age=settings["min_age"],
@@ -104,6 +109,27 @@ def draw_plan(dataset: Dataset, settings: Mapping[str, Any]) -> tuple[Plan, pd.D
         if len(levels[name]) > MOST_LEVELS:
             raise Refusal(f"{name} has more than {MOST_LEVELS} categories. Merge some, or take it out of demographics.")
     return replace(plan, demographics=levels), split
+
+
+def _weeks(dataset: Dataset, early: float | None, outcomes: Sequence[float] | None) -> tuple[float, tuple[float, ...]]:
+    """Those that are given, or else the visits nearest the analysis plan's."""
+    schedule, name = dataset.schedule, dataset.description.name
+    attended = [week for week in attended_weeks(schedule, dataset.courses) if week > 0]
+    # In a pool, a week that only the longer trials ran to is an outcome week too.
+    visits = [week for week in schedule.weeks if 0 < week <= max([*attended, period_end(dataset.courses)])]
+    seen = f"The patients of '{name}' were seen after baseline at {weeks_listed(visits)}."
+    for key, week in {"early_week": early, "outcome_weeks": outcomes and outcomes[0]}.items():
+        if (
+            week
+            and not (np.abs(dataset.courses.weeks[dataset.courses.weeks > 0] - week) <= schedule.window + 1e-6).any()
+        ):
+            raise Refusal(f"{key}: no patient has a rating near week {week:g}. {seen} Take one of those.")
+    if early is None and (before := [week for week in attended if week < min(outcomes or visits[-1:])]):
+        early = nearest_week(before, PLANS_EARLY_WEEK)
+    later = [week for week in visits if early and week > early]
+    if early is None or not (outcomes or later):
+        raise Refusal(f"early_improvement needs a visit between the baseline and the outcome. {seen}")
+    return early, tuple(outcomes or dict.fromkeys(nearest_week(later, week) for week in PLANS_OUTCOME_WEEKS))
 
 
 def _group_arms(dataset: Dataset, listed: Mapping[str, list[str]]) -> tuple[dict[str, list[str]], tuple[str, ...]]:

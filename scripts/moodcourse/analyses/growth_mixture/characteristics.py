@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import fisher_exact, ttest_ind_from_stats
 
+from moodcourse.analyses.growth_mixture.misfit import fitted_means
 from moodcourse.analyses.growth_mixture.model import ClassModel
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.cells import as_text, natural_key
 from moodcourse.evaluation.intervals import proportion
 from moodcourse.evaluation.misclassification import compare_classes, correction_weights
-from moodcourse.trajectory.individual import class_likelihoods
 
 MOST_LEVELS = 20
 UNSURE = "not estimable: a class is too small, or its members too unsure"
@@ -36,10 +37,37 @@ COURSE_COLUMNS = [
 ]
 
 
+def arms_table(sample: Sample) -> pd.DataFrame:
+    """Each arm's baseline and drop-out, with Welch's and Fisher's tests against the first arm."""
+    baseline, left = sample.scores_at([0.0])[:, 0], sample.last_seen < sample.trial_ends
+    rows: list[dict[str, Any]] = []
+    for arm, members in sample.arms.items():
+        scores = pd.Series(baseline[members]).dropna()
+        row = {"arm": arm, "n": len(members), "last_week": sample.arm_ends[arm], "dropped_out": left[members].sum()}
+        row |= {"n_baseline": len(scores), "baseline_mean": scores.mean(), "baseline_sd": scores.std()}
+        rows.append(row | {"dropout_p": np.nan, "baseline_p": np.nan})
+    for row in rows[1:]:
+        pair = row, rows[0]
+        row["dropout_p"] = fisher_exact(
+            [[each["dropped_out"], each["n"] - each["dropped_out"]] for each in pair]
+        ).pvalue
+        if all(each["baseline_sd"] > 0 for each in pair):
+            summaries = [each[name] for each in pair for name in ("baseline_mean", "baseline_sd", "n_baseline")]
+            row["baseline_p"] = ttest_ind_from_stats(*summaries, equal_var=False).pvalue
+    return pd.DataFrame(rows)
+
+
+def means_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
+    table = fitted_means(model.mixture, sample).assign(simulated=model.simulated or sample.about.simulated)
+    table.insert(0, "dataset", sample.about.name)
+    table.insert(2, "label", np.array(model.labels, dtype=object)[table["group"] - 1])
+    return table
+
+
 def sizes_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
     """Counts by most probable class, among everyone (an empty `arm`) and in each arm, and how sure they are."""
     probabilities, rows = model.probabilities(sample), []
-    for arm, patients in ({"": np.arange(len(sample))} | sample.arms()).items():
+    for arm, patients in ({"": np.arange(len(sample))} | sample.arms).items():
         within = probabilities[patients]
         for at, label in enumerate(model.labels):
             members, expected = within[within.argmax(axis=1) == at, at], within[:, at].mean()
@@ -62,7 +90,7 @@ class Members:
         self._class = self._probabilities.argmax(axis=1)
         # The correction needs an assignment that rests on the scores alone, and not on the covariates compared.
         shares = self._probabilities.mean(axis=0)
-        self._by_scores = (class_likelihoods(model.mixture, sample.courses) * shares).argmax(axis=1)
+        self._by_scores = (model.mixture.likelihoods(sample.courses, sample.columns) * shares).argmax(axis=1)
 
     def baseline(self, names: Sequence[str]) -> pd.DataFrame:
         """The baseline score helped to define the classes, so it is described and not tested."""
@@ -77,7 +105,7 @@ class Members:
         """Within each arm, since treatment changes both the events and the classes."""
         rows = [
             row
-            for arm, patients in self._sample.arms().items()
+            for arm, patients in self._sample.arms.items()
             for name in names
             for row in self._compare(self._sample.subjects[name], patients, arm)
         ]
@@ -86,7 +114,7 @@ class Members:
     def course(self) -> pd.DataFrame:
         """Observed scores at each scheduled visit. Response needs a baseline, and remission a threshold."""
         last, remission = self._model.last_visit, self._model.scale.remission
-        weeks = [week for week in self._sample.schedule if 0 < week < last] + [last]
+        weeks = [week for week in self._sample.attended if 0 < week <= last]
         baseline, *later = self._sample.scores_at([0.0, *weeks]).T
         rows = []
         for week, everyone in zip(weeks, later, strict=True):
@@ -101,8 +129,9 @@ class Members:
 
     def withdrawals(self, reason: str | None) -> pd.DataFrame:
         """Those who leave are classified least surely, so the share is also given weighted by class probability."""
-        last = self._model.last_visit
-        events = {f"No score at week {last:g}": np.isnan(self._sample.scores_at([last])[:, 0])}
+        ends = self._sample.trial_ends
+        last = f"week {ends[0]:.3g}" if np.ptp(ends) == 0 else "their trial's last visit"
+        events = {f"No score at {last}": self._sample.last_seen < ends}
         if reason:
             stated = self._sample.subjects[reason].map(as_text, na_action="ignore")
             events |= {
@@ -110,7 +139,7 @@ class Members:
                 for each in stated.value_counts().sort_index().index[: MOST_LEVELS * 5]
             }
         rows = []
-        for arm, patients in self._sample.arms().items():
+        for arm, patients in self._sample.arms.items():
             for name, happened in events.items():
                 for at, label in enumerate(self._model.labels):
                     members, weights = patients[self._class[patients] == at], self._probabilities[patients, at]

@@ -44,7 +44,7 @@ class _Result(NamedTuple):
 
 def look_for_valleys(model: ClassModel, sample: Sample, seed: int) -> Continuum:
     classes = model.mixture.classes
-    arms = {name: members for name, members in sample.arms().items() if len(members) >= SMALLEST_ARM}
+    arms = {name: members for name, members in sample.arms.items() if len(members) >= SMALLEST_ARM}
     overall = {"classes": classes, "p_value": np.nan, "n": sum(map(len, arms.values())), "splits": 0, "failed": 0}
     if classes == 1:
         return _untested(overall, "one class: there is nothing to test")
@@ -55,7 +55,7 @@ def look_for_valleys(model: ClassModel, sample: Sample, seed: int) -> Continuum:
         tested,
         np.repeat(np.arange(len(arms)), list(map(len, arms.values()))),
         pd.factorize(tested.subjects["trial"])[0],
-        float(np.sqrt(12 * model.mixture.structure.design(tested.courses).residual_floor)),
+        model.mixture.structure.design(tested.courses, tested.columns).score_step,
     )
     splits, reasons, histograms = [], [], dict[Pair, list[Any]]()
     for projector in _projectors(model, cohort, seed):
@@ -96,7 +96,7 @@ def _projectors(model: ClassModel, cohort: Cohort, seed: int) -> Iterator[Projec
         for number in range(PARTS):
             patients = np.flatnonzero(training := part == number)
             try:
-                refit = refit_blind(model.mixture, sample, patients, seed, f"continuum {deal} {number}")
+                refit = refit_blind(model.classes, sample, patients, seed, f"continuum {deal} {number}")
                 yield Projector.learn(cohort, basis, training, refit.probabilities(sample.take(patients)), rng)
             except Unidentified as reason:
                 yield reason

@@ -24,7 +24,7 @@ from moodcourse.reporting.style import (
 )
 from moodcourse.reporting.tables import Tables
 
-MODEL = ["model", "basis", "covariance", "classes"]
+MODEL = ["model", "basis", "covariance", "classes", "arm_effect"]
 MODELS_PER_ROW = 7
 
 
@@ -35,7 +35,7 @@ def fit_figures(tables: Tables, score_label: str, simulated: bool) -> Iterator[t
 
 
 def selection_figure(tables: Tables, simulated: bool) -> Figure:
-    models = tables["models"].query("arm == 'all'").dropna(subset="bic")
+    models = _best_arm_effects(tables)
     mixtures, latent = (models[models["model"] == name] for name in ("growth_mixture", "latent_classes"))
     figure, panels = new_panels(1 + bool(len(latent)), 2, 2.4, simulated)
     bases = list(mixtures["basis"].unique())
@@ -45,8 +45,14 @@ def selection_figure(tables: Tables, simulated: bool) -> Figure:
             family = mixtures[
                 (mixtures["basis"] == basis) & ((mixtures["covariance"] == covariance) | (mixtures["classes"] == 1))
             ]
-            dashes = "-" if covariance == "shared" else "--"
-            _bic_line(panels[0], family, series_colour(at), dashes, f"{basis}, {covariance} covariance")
+            dashes = "--" if covariance == "class" else "-"
+            _bic_line(
+                panels[0],
+                family,
+                series_colour(at),
+                dashes,
+                basis if covariance == "none" else f"{basis}, {covariance} covariance",
+            )
     panels[0].set_title("Growth mixtures")
     if len(latent):
         _bic_line(panels[1], latent, INK, "-", "")
@@ -56,8 +62,18 @@ def selection_figure(tables: Tables, simulated: bool) -> Figure:
         Line2D([], [], marker="o", ls="", ms=3.5, color=MUTED, mfc="white", label="Has a fault"),
         Line2D([], [], marker="o", ls="", ms=9, color=INK, mfc="none", mew=0.8, label="Chosen"),
     ]
+    for effect, beside in tables["models"].query("for_comparison").groupby("arm_effect"):
+        name = "One class, arm on the curve" if effect == "curves" else "One class, no arm effect"
+        panels[0].plot(beside["classes"], beside["bic"], "D", ms=3, color=INK, label=name)
     legend_below(figure, [*panels[0].lines, *marks])
     return figure
+
+
+def _best_arm_effects(tables: Tables) -> pd.DataFrame:
+    """Of the models that differ only in what the arm acts on, the chosen one or else the best."""
+    models = tables["models"].query("arm == 'all' and not for_comparison").dropna(subset="bic")
+    ranked = models.sort_values(["chosen", "eligible", "bic"], ascending=[False, False, True])
+    return ranked.drop_duplicates(MODEL[:-1]).sort_index()
 
 
 def _bic_line(axes: Axes, family: pd.DataFrame, colour: str, dashes: str, name: str) -> None:
@@ -103,7 +119,7 @@ def starts_figure(tables: Tables, simulated: bool) -> Figure:
 
 def _fitted(tables: Tables, name: str) -> Iterator[tuple[str, bool, pd.DataFrame]]:
     by_model = dict(list(tables[name].query("arm == 'all'").groupby(MODEL)))
-    for row in tables["models"].query("arm == 'all'").dropna(subset="bic").itertuples():
+    for row in _best_arm_effects(tables).itertuples():
         family = (
             "Latent classes\n" if row.model == "latent_classes" else f"{shortened(row.basis, 18)}\n{row.covariance}, "
         )

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.estimates import AT_BOUNDARY, number_needed
+from moodcourse.analyses.growth_mixture.classes import NONE
+from moodcourse.analyses.growth_mixture.estimates import AT_BOUNDARY
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.naming import NONE
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.arrays import Flags, Floats
 from moodcourse.data.courses import Courses
 from moodcourse.data.scales import Scale
+from moodcourse.evaluation.intervals import number_needed
 from moodcourse.seeds import stream
-from moodcourse.trajectory.basis import PERIOD_SHARE
-from moodcourse.trajectory.individual import class_likelihoods, class_posteriors
-from moodcourse.trajectory.mixture import Mixture
+from moodcourse.trajectory.mixture import Mixture, draw_classes
 
 # Draws of each leaver's missed visits: enough for this many in all, within these bounds.
 DRAWS_IN_ALL, FEWEST_DRAWS, MOST_DRAWS = 40_000, 2, 400
@@ -45,7 +44,8 @@ def dropout_sensitivity(
     shifts = sorted({0.0, *(default_shifts(model.scale) if shifts is None else shifts)})
     if model.mixture.classes == 1 or len(shifts) == 1:
         return pd.DataFrame(columns=SHARE_COLUMNS), pd.DataFrame(columns=NNT_COLUMNS)
-    arms, missed = sample.arms(), _missed_weeks(sample, model.last_visit)
+    arms, missed = sample.arms, _missed_weeks(sample, model.classes.ends.min())
+    contrasts = contrasts.dropna(subset="difference")
     moves = _moves(model, sample, missed, shifts, stream(seed, "informative drop-out"))
     responds, share_rows, nnt_rows = np.array(model.kinds) != NONE, [], []
     for worse_in in [EVERY_ARM, ACTIVE_ARMS] if len(contrasts) else [EVERY_ARM]:
@@ -66,22 +66,21 @@ def dropout_sensitivity(
                     name: float(np.clip(row[name] + change, -1, 1)) for name in row if name.startswith("difference")
                 }
                 note = AT_BOUNDARY if np.isnan(moved["difference_low"]) else ""
-                nnt_rows.append(row | about | moved | {"nnt": number_needed(moved["difference"]), "note": note})
+                nnt = number_needed(moved["difference"]) if pd.notna(row["nnt"]) else np.nan
+                nnt_rows.append(row | about | moved | {"nnt": nnt, "note": note})
     return (
         pd.DataFrame(share_rows, columns=SHARE_COLUMNS),
         pd.DataFrame(nnt_rows, columns=NNT_COLUMNS).astype({"group": "Int64"}),
     )
 
 
-def _missed_weeks(sample: Sample, last_visit: float) -> Courses:
-    """The scheduled weeks after each patient's last visit, as far as their own trial ran. The scores are 0."""
-    courses = sample.courses
-    weeks = sample.typical_weeks(last_visit)
-    reached = pd.Series(np.searchsorted((weeks[1:] + weeks[:-1]) / 2, courses.last_weeks, side="right"))
-    by_trial = reached.groupby(sample.subjects["trial"].to_numpy())
-    ran_to = by_trial.transform("quantile", 1 - PERIOD_SHARE, interpolation="higher")
-    visit = np.arange(len(weeks))
-    missed: Flags = (visit > reached.to_numpy()[:, None]) & (visit <= ran_to.to_numpy()[:, None])
+def _missed_weeks(sample: Sample, last_week: float) -> Courses:
+    """The scheduled weeks after each patient's last visit, as far as their trial ran and every class has a curve.
+
+    The scores are 0.
+    """
+    weeks = sample.weeks_until(last_week)
+    missed: Flags = (weeks > sample.last_seen[:, None]) & (weeks <= sample.trial_ends[:, None])
     return Courses(missed.sum(axis=1), weeks[np.nonzero(missed)[1]], np.zeros(missed.sum()))
 
 
@@ -89,21 +88,25 @@ def _moves(
     model: ClassModel, sample: Sample, missed: Courses, shifts: Sequence[float], rng: np.random.Generator
 ) -> dict[str, Floats]:
     """By arm, then shift and class: the change in share. Every shift has the same draws, so noise cancels."""
-    mixture, leavers, arms = model.mixture, missed.with_at_least(1), sample.arms()
+    mixture, leavers, arms = model.mixture, missed.with_at_least(1), sample.arms
     if not len(leavers):
         return dict.fromkeys(arms, np.zeros((len(shifts), mixture.classes)))
     draws = int(np.clip(DRAWS_IN_ALL // len(leavers), FEWEST_DRAWS, MOST_DRAWS))
     copies, stayers = np.repeat(leavers, draws), np.flatnonzero(missed.visit_counts == 0)
     seen, later = sample.courses.take(copies), missed.take(copies)
-    drawn = _draw_scores(mixture, seen, later, model.probabilities(sample)[copies], rng)
+    columns = sample.columns[copies]
+    drawn = _draw_scores(mixture, seen, later, columns, model.probabilities(sample)[copies], rng)
     patient, weight = np.append(stayers, copies), np.append(np.ones(len(stayers)), np.full(len(copies), 1 / draws))
-    of_stayers, found = class_likelihoods(mixture, sample.courses)[stayers], {arm: list[Floats]() for arm in arms}
+    of_stayers, found = (
+        mixture.likelihoods(sample.courses, sample.columns)[stayers],
+        {arm: list[Floats]() for arm in arms},
+    )
     for shift in shifts:
         rows = (
             np.append(*pair)
             for pair in ((seen.patient, later.patient), (seen.weeks, later.weeks), (seen.scores, drawn + shift))
         )
-        likelihoods = np.vstack([of_stayers, class_likelihoods(mixture, Courses.from_rows(*rows))])
+        likelihoods = np.vstack([of_stayers, mixture.likelihoods(Courses.from_rows(*rows), columns)])
         for arm, members in arms.items():
             inside: Flags = np.isin(patient, members)
             found[arm].append(_best_shares(likelihoods[inside], weight[inside]))
@@ -111,17 +114,16 @@ def _moves(
 
 
 def _draw_scores(
-    mixture: Mixture, seen: Courses, later: Courses, probabilities: Floats, rng: np.random.Generator
+    mixture: Mixture, seen: Courses, later: Courses, covariates: Floats, probabilities: Floats, rng: np.random.Generator
 ) -> Floats:
     """A class, then a curve, then the scores at the later visits."""
-    member: Integers = (rng.random((len(seen), 1)) > probabilities.cumsum(axis=1)[:, :-1]).sum(axis=1)
-    coefficients = rng.standard_normal((len(seen), mixture.parameters.means.shape[1]))
-    for at, (means, roots, pattern) in enumerate(class_posteriors(mixture, seen)):
+    member = draw_classes(probabilities, rng)
+    standard = rng.standard_normal((len(seen), mixture.factors.shape[2]))
+    coefficients = np.zeros((len(seen), mixture.factors.shape[1]))
+    for at, (means, roots, pattern) in enumerate(mixture.posteriors(seen, covariates)):
         own = member == at
-        coefficients[own] = means[own] + np.einsum("iab,ib->ia", roots[pattern[own]], coefficients[own])
-    structure = mixture.structure
-    expected = (structure.fixed(later.weeks) * coefficients[later.patient]).sum(axis=1)
-    return rng.normal(expected, np.sqrt(mixture.parameters.residuals[structure.residual_group(later.weeks)]))
+        coefficients[own] = means[own] + np.einsum("iab,ib->ia", roots[pattern[own]], standard[own])
+    return mixture.observe(later, coefficients, rng).scores
 
 
 def _best_shares(likelihoods: Floats, weight: Floats) -> Floats:

@@ -9,13 +9,13 @@ from moodcourse.reporting.tables import Tables
 
 
 def dropout_finding(tables: Tables) -> Iterator[str]:
-    responders = tables["dropout_nnt"][tables["dropout_nnt"]["group"].isna()]
+    responders = tables["dropout_nnt"][tables["dropout_nnt"]["group"].isna()].dropna(subset="nnt")
     for arm, rows in responders[responders["worse_in"] == "active arms"].groupby("arm", sort=False):
         usual, worst = next(rows[rows["shift"] == 0].itertuples()), next(rows.nlargest(1, "shift").itertuples())
         if worst.difference != usual.difference:
             yield (
                 f"If those who left arm {arm} had scored {worst.shift:g} points worse than expected, and those who "
-                f"left arm {worst.control} had not, the difference in responders would be "
+                f"left arm {worst.control} had not, the difference in responder classes would be "
                 f"{with_interval(worst, 'difference', 0, 100)} percentage points, "
                 f"against {number(100 * usual.difference, 0)} in the main analysis."
             )

@@ -25,9 +25,9 @@ def variance_explained(fits: Sequence[Fit], sample: Sample, week: float, starts:
     """`r2` is the model's own. `r2_assigned` takes the most probable classes for true ones, which flatters it."""
     baseline, final = sample.scores_at([0.0, week]).T
     rows: list[dict[str, Any]] = []
-    for fit in fits:
+    for fit in (fit for fit in fits if fit.fitted.ends.min() >= week):
         about = {"model": "growth mixture", "basis": fit.family.basis_name, "covariance": fit.family.covariance}
-        rows += [about | row for row in _by_arm(fit.fitted, sample, week, final)]
+        rows += [about | row for row in _by_arm(fit.fitted.mixture, sample, week, final)]
     seen = np.flatnonzero(np.isfinite(final))
     if len(seen) >= FEWEST_PATIENTS and np.ptp(final[seen]) > 0:
         only_last = sample.take(seen).seen_at(
@@ -49,9 +49,10 @@ def _explained(observed: Floats, fitted: Floats) -> float:
 
 def _by_arm(mixture: Mixture, sample: Sample, week: float, final: Floats) -> Iterator[dict[str, Any]]:
     at_week = np.array([week])
-    means, variances = mixture.curves(at_week)[:, 0], mixture.covariances(at_week)[:, 0, 0]
+    # Covariates move all classes alike, so any patient's will do.
+    means, variances = mixture.curves(at_week, sample.columns[:1])[:, 0], mixture.covariances(at_week)[:, 0, 0]
     probabilities = mixture.probabilities(sample.courses, sample.columns)
-    for arm, patients in sample.arms().items():
+    for arm, patients in sample.arms.items():
         shares = probabilities[patients].mean(axis=0)
         between, within = shares @ (means - shares @ means) ** 2, shares @ variances
         seen = patients[np.isfinite(final[patients])]
@@ -62,10 +63,9 @@ def _by_arm(mixture: Mixture, sample: Sample, week: float, final: Floats) -> Ite
 
 def _endpoint_mixture(sample: Sample, week: float, starts: int, seed: int) -> Mixture | None:
     """Two normal classes, each with its own mean and variance: a random intercept on a single visit."""
-    structure = Structure(Basis("constant", 0, (), 0.0, week, week), "class", "constant")
+    basis, columns = Basis("constant", 0, (), 0.0, week, week), tuple(range(sample.columns.shape[1]))
+    structure = Structure(basis, "class", "constant", share_columns=columns)
     design = structure.design(sample.courses, sample.columns)
-    if np.linalg.matrix_rank(design.strata) < design.strata.shape[1]:
-        return None
     one = climb(design, starting_values(design), "least squares").optimum.parameters
     best = best_of(Search(design, one, one, own_covariances=True).run(starts, seed, "endpoint mixture"))
     return Mixture(structure, best.optimum.parameters) if best.optimum.converged and not best.spike else None
@@ -76,6 +76,6 @@ def _ancova(sample: Sample, baseline: Floats, final: Floats) -> Iterator[dict[st
     factors = [sample.subjects[name].fillna("") for name in ("arm", "trial") if name in sample.subjects]
     terms = np.column_stack([np.ones(len(sample)), baseline, *(Coding.learn(each).columns(each) for each in factors)])
     fitted = terms @ np.linalg.lstsq(terms, final, rcond=None)[0]
-    for arm, patients in ({"": np.arange(len(sample))} | sample.arms()).items():
+    for arm, patients in ({"": np.arange(len(sample))} | sample.arms).items():
         r2, spread = _explained(final[patients], fitted[patients]), np.std((final - fitted)[patients])
         yield {"arm": arm, "n": len(patients), "r2": r2, "within_sd": spread}

@@ -1,26 +1,28 @@
 """The chosen model's parameters, curves, shares by arm and numbers needed to treat, with standard errors."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from moodcourse.analyses.growth_mixture.membership import MOST_TERMS, Membership
+from moodcourse.analyses.growth_mixture.classes import NO_BASELINE, NONE, Classes
+from moodcourse.analyses.growth_mixture.covariates import MOST_TERMS, Covariates
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.naming import NONE
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.arrays import Floats
-from moodcourse.evaluation.intervals import Z_95
+from moodcourse.arrays import Flags, Floats
+from moodcourse.data.attendance import data_ends
+from moodcourse.evaluation.intervals import Z_95, number_needed
 from moodcourse.trajectory.likelihood import Parameters
+from moodcourse.trajectory.mixture import class_priors
 from moodcourse.trajectory.uncertainty import Uncertainty
 
 # A share this close to 0 or 1 is on the boundary, where a Wald interval means nothing.
 BOUNDARY = 1e-4
 AT_BOUNDARY = "no interval: a share is on its boundary"
 FLAT = "the likelihood is flat in some direction, which the standard errors leave out"
+ARM_CURVE_COLUMNS = ["arm", "group", "label", "week", "score", "standard_error", "low", "high"]
 CONTRAST_COLUMNS = [
     "arm", "control", "group", "label", "difference", "difference_low", "difference_high", "nnt", "nnt_low",
     "nnt_high", "crude_difference", "crude_nnt", "standardised_over", "note",
@@ -31,8 +33,11 @@ class Estimates:
     def __init__(self, model: ClassModel, sample: Sample) -> None:
         self._model, self._sample, self._structure = model, sample, model.mixture.structure
         self._groups = list(enumerate(model.labels, 1))
-        self._uncertainty = Uncertainty.at(
-            self._structure.design(sample.courses, sample.columns), model.mixture.parameters
+        self._design = self._structure.design(sample.courses, sample.columns)
+        self._uncertainty = Uncertainty.at(self._design, model.mixture.parameters)
+        self._on_shares, self._on_curves = (
+            [model.covariates.owners[column] for column in columns]
+            for columns in (self._structure.share_columns, self._structure.curve_columns)
         )
 
     def parameters(self) -> pd.DataFrame:
@@ -40,59 +45,106 @@ class Estimates:
         basis, found = self._structure.basis, self._model.mixture.parameters
         assert basis is not None
 
-        def printed(at: Parameters) -> Floats:
-            variances = ((basis.to_terms @ at.factors) ** 2).sum(axis=2)
-            return np.concatenate(
-                [(at.means @ basis.to_terms.T).ravel(), variances.ravel(), at.residuals, at.logits.ravel()]
-            )
+        random = (
+            basis.term_names if self._structure.random == "all" else ["intercept", "week"][: found.factors.shape[1]]
+        )
+        terms, every = self._model.covariates.terms, range(1, len(found.means) + 1)
 
-        every = range(1, len(found.means) + 1)
+        def printed(at: Parameters) -> Floats:
+            to_random = basis.to_terms if self._structure.random == "all" else basis.to_line
+            variances = ((to_random[: len(random)] @ self._structure.random_terms @ at.factors) ** 2).sum(axis=2)
+            curves = np.vstack([at.means, at.effects.reshape(-1, basis.size)]) @ basis.to_terms.T
+            return np.concatenate([curves.ravel(), variances.ravel(), at.residuals, at.logits.ravel()])
+
         rows: list[tuple[str, int | None, str]] = [
             ("mean", group, term) for group in every for term in basis.term_names
         ]
         rows += [
-            ("variance", group, term)
-            for group in (every if len(found.factors) > 1 else [None])
+            ("effect", None, f"{terms[column]} × {term}")
+            for column in self._structure.curve_columns
             for term in basis.term_names
+        ]
+        rows += [
+            ("variance", group, term) for group in (every if len(found.factors) > 1 else [None]) for term in random
         ]
         rows += [("residual variance", None, name) for name in self._structure.residual_names]
         rows += [
-            ("membership", group, term) for group in every[:-1] for term in ["intercept", *self._model.membership.terms]
+            ("membership", group, term)
+            for group in every[:-1]
+            for term in ["intercept", *(terms[column] for column in self._structure.share_columns)]
         ]
         table = pd.DataFrame(rows, columns=["part", "group", "term"]).astype({"group": "Int64"})
         table = table.assign(estimate=printed(found), standard_error=self._uncertainty.errors(printed))
         table["note"] = FLAT if self._uncertainty.flat else ""
         if self._model.mixture.priors(self._sample.columns).min() < BOUNDARY:
             table.loc[table["part"] == "membership", ["standard_error", "note"]] = np.nan, AT_BOUNDARY
+        unseen = self._beyond_the_data()
+        table.loc[np.flatnonzero(unseen), ["estimate", "standard_error", "note"]] = np.nan, np.nan, "no data so late"
         return table
 
+    def _beyond_the_data(self) -> Flags:
+        """Of the means and effects: the slopes that begin where their class's or their arm's data have ended."""
+        basis, covariates, arm_ends = self._structure.basis, self._model.covariates, self._sample.arm_ends
+        assert basis is not None
+        by_term = {f"arm: {arm}": min(end, next(iter(arm_ends.values()))) for arm, end in arm_ends.items()}
+        ends = [by_term.get(covariates.terms[column], np.inf) for column in self._structure.curve_columns]
+        begins = [-np.inf, basis.first_week, *basis.knots] if basis.degree == 1 else [-np.inf] * basis.size
+        return np.less_equal.outer([*self._model.classes.ends, *ends], begins).ravel()
+
     def curves(self) -> pd.DataFrame:
-        weeks = self._structure.grid()
-        functions = self._structure.fixed(weeks).T
-        scores = self._model.mixture.curves(weeks)
-        errors = self._uncertainty.errors(lambda at: at.means @ functions)
-        return pd.concat(
-            pd.DataFrame(
-                {
-                    "group": group,
-                    "label": label,
-                    "kind": self._model.kinds[group - 1],
-                    "week": weeks,
-                    "score": score,
-                    "standard_error": error,
-                }
-            ).assign(low=score - Z_95 * error, high=score + Z_95 * error)
-            for (group, label), score, error in zip(self._groups, scores, errors, strict=True)
-        )
+        """Each class's mean curve, for its members' mix of arms and covariates."""
+        return self._curves(self._model.classes)
+
+    def arm_curves(self) -> pd.DataFrame:
+        """Each class's curve in each arm, as far as those patients' data go. Empty unless the arm acts on the
+        curves."""
+        classes, sample, columns = self._model.classes, self._sample, self._model.covariates.columns_of(["arm"])
+        probabilities, tables = self._model.probabilities(sample), []
+        for arm, members in sample.arms.items() if "arm" in self._on_curves else ():
+            typical = classes.typical.copy()
+            typical[:, columns] = sample.columns[members[0], columns]
+            ends = np.minimum(data_ends(sample.attended, sample.seen[members], probabilities[members]), classes.ends)
+            tables.append(self._curves(Classes(classes.mixture, typical, ends)).assign(arm=arm))
+        return (pd.concat(tables) if tables else pd.DataFrame()).reindex(columns=ARM_CURVE_COLUMNS)
+
+    def _curves(self, classes: Classes) -> pd.DataFrame:
+        table, weeks = classes.long_curves(), classes.grid
+        error = self._uncertainty.errors(lambda at: classes.at(at).curves(weeks)).ravel()[table.index]
+        table.insert(1, "label", np.array(self._model.labels, dtype=object)[table["group"] - 1])
+        table.insert(2, "kind", np.array(self._model.kinds, dtype=object)[table["group"] - 1])
+        return table.assign(standard_error=error, low=table["score"] - Z_95 * error, high=table["score"] + Z_95 * error)
+
+    def falls(self) -> pd.DataFrame:
+        """The percent by which each class's mean has fallen where its data end, and whether its label is secure."""
+        classes, minimum = self._model.classes, self._model.scale.minimum
+
+        def fall(at: Parameters) -> Floats:
+            first, last = classes.at(at).first_and_last.T
+            return (
+                100
+                * (first - last)
+                / np.where((first > minimum) & (NO_BASELINE not in self._model.kinds), first - minimum, np.nan)
+            )
+
+        value, reach = fall(classes.mixture.parameters), Z_95 * self._uncertainty.errors(fall)
+        table = pd.DataFrame(self._groups, columns=["group", "label"]).assign(week=classes.ends, fall=value)
+        table = table.assign(fall_low=value - reach, fall_high=value + reach)
+        doubts = {
+            "there is no baseline to fall from": np.isnan(value),
+            "its data end before the last visit": classes.ends < min(self._model.last_visit, self._structure.span[1]),
+            "the interval of its fall includes 50%": np.abs(value - 50) <= reach,
+        }
+        note = np.select(list(doubts.values()), list(doubts), "").astype(object)
+        return table.assign(secure=note == "", note=note)
 
     def shares(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Class shares among all patients and in each arm; and each arm against the control."""
-        everyone = _Shares(self._uncertainty, self._model, [self._sample.columns])
+        everyone = _Shares(self._uncertainty, [self._sample.columns[:, self._structure.share_columns]])
         rows = list(self._share_rows("", everyone, everyone, 0))
-        arms, contrasts = list(self._sample.arms()), []
+        arms, contrasts = list(self._sample.arms), []
         if len(arms) > 1 and self._model.mixture.classes > 1:
             known = self._sample.take(np.flatnonzero(self._sample.subjects["arm"].notna()))
-            others = [name for name in self._model.membership.names if name not in ("arm", "trial")]
+            others = [name for name in dict.fromkeys(self._on_shares) if name not in ("arm", "trial")]
             trials = known.subjects["trial"].nunique()
             # Where each trial has arms of its own, the two cannot be told apart.
             pooled = 1 < trials < MOST_TERMS // 2 and not self._membership(known, ["arm", "trial", *others]).is_aliased(
@@ -108,19 +160,19 @@ class Estimates:
                     about | {"arm": arm} | row
                     for at, arm in enumerate(arms)
                     if at
-                    for row in self._contrasts(adjusted, crude, at)
+                    for row in self._contrasts(adjusted, crude, at, [arm, arms[0]])
                 ]
         return pd.DataFrame(rows), pd.DataFrame(contrasts, columns=CONTRAST_COLUMNS).astype({"group": "Int64"})
 
-    def _membership(self, sample: Sample, names: list[str]) -> Membership:
-        return Membership.learn(sample.subjects, names, sample.about.control)
+    def _membership(self, sample: Sample, names: list[str]) -> Covariates:
+        return Covariates.learn(sample.subjects, names, sample.about.control)
 
     def _by_arm(self, sample: Sample, arms: list[str], over: list[str]) -> "_Shares":
         """The shares if every patient were in each arm in turn, with the classes as they are."""
         membership = self._membership(sample, ["arm", *over])
-        design = self._structure.design(sample.courses, membership.columns(sample.subjects))
+        design = self._structure.design(sample.courses, sample.columns, membership.columns(sample.subjects))
         as_if = [membership.columns(sample.subjects.assign(arm=arm)) for arm in arms]
-        return _Shares(self._uncertainty.with_membership(design), self._model, as_if)
+        return _Shares(self._uncertainty.with_membership(design), as_if)
 
     def _share_rows(self, arm: str, shares: "_Shares", crude: "_Shares", at: int) -> Iterator[dict[str, Any]]:
         for (group, label), share, error, plain in zip(
@@ -133,14 +185,18 @@ class Estimates:
                 row |= {"standard_error": error, "share_low": low, "share_high": high, "note": ""}
             yield row
 
-    def _contrasts(self, shares: "_Shares", crude: "_Shares", at: int) -> Iterator[dict[str, Any]]:
-        responds = np.array(self._model.kinds) != NONE
+    def _contrasts(self, shares: "_Shares", crude: "_Shares", at: int, arms: list[str]) -> Iterator[dict[str, Any]]:
+        responds, secure = ~np.isin(self._model.kinds, [NONE, NO_BASELINE]), self.falls()["secure"].to_numpy()
+        short = min(arms, key=self._sample.arm_ends.__getitem__)
         sets: list[tuple[int | None, str, Any]] = [
             (group, label, np.arange(len(responds)) == group - 1) for group, label in self._groups
         ]
         if 0 < responds.sum() < len(responds):
             sets.insert(0, (None, "Any responder class", responds))
         for group, label, members in sets:
+            if (end := self._sample.arm_ends[short]) < self._sample.last_visit:
+                yield {"group": group, "label": label, "note": f"the data of arm {short} end at week {end:.3g}"}
+                continue
             (difference, error), plain = shares.difference(at, members), crude.difference(at, members)[0]
             totals = shares.values[[0, at]] @ members
             inside = totals.min() > BOUNDARY and totals.max() < 1 - BOUNDARY
@@ -152,26 +208,32 @@ class Estimates:
                 "difference_low": low,
                 "difference_high": high,
             }
-            row |= {"nnt": number_needed(difference), "crude_difference": plain, "crude_nnt": number_needed(plain)}
-            if low * high > 0:
-                yield row | {"nnt_low": 1 / high, "nnt_high": 1 / low, "note": ""}
+            row["crude_difference"] = plain
+            needed = {"nnt": number_needed(difference), "crude_nnt": number_needed(plain)}
+            if "arm" not in self._on_shares:
+                yield row | {"note": "no NNT: in this model the arm does not act on the shares"}
+            elif not (secure.all() if group is None else secure[group - 1]):
+                yield row | {"note": f"no NNT: {'a' if group is None else 'the'} label is insecure"}
+            elif low * high > 0:
+                yield row | needed | {"nnt_low": 1 / high, "nnt_high": 1 / low, "note": ""}
             else:
-                yield row | {"note": "the interval of the NNT is unbounded" if inside else AT_BOUNDARY}
+                yield row | needed | {"note": "the interval of the NNT is unbounded" if inside else AT_BOUNDARY}
 
 
 class _Shares:
     """Mean class probabilities over each of several membership designs."""
 
-    def __init__(self, uncertainty: Uncertainty, model: ClassModel, designs: list[Floats]) -> None:
-        self._uncertainty, self._mixture = uncertainty, model.mixture
+    def __init__(self, uncertainty: Uncertainty, designs: list[Floats]) -> None:
+        self._uncertainty = uncertainty
         self._strata = [
             np.unique(np.column_stack([np.ones(len(each)), each]), axis=0, return_counts=True) for each in designs
         ]
         self.values, self.errors = self._at(uncertainty.estimate), uncertainty.errors(self._at)
 
     def _at(self, parameters: Parameters) -> Floats:
-        priors = replace(self._mixture, parameters=parameters).priors
-        return np.array([counts @ priors(rows[:, 1:]) / counts.sum() for rows, counts in self._strata])
+        return np.array(
+            [counts @ class_priors(parameters, rows[:, 1:]) / counts.sum() for rows, counts in self._strata]
+        )
 
     def difference(self, design: int, members: Floats) -> tuple[float, float]:
         """In the share of these classes, against the first design, with its standard error."""
@@ -180,7 +242,3 @@ class _Shares:
             return np.diff(self._at(parameters)[[0, design]] @ members)
 
         return float(contrast(self._uncertainty.estimate)[0]), float(self._uncertainty.errors(contrast)[0])
-
-
-def number_needed(difference: float) -> float:
-    return 1 / difference if abs(difference) > BOUNDARY else np.nan

@@ -20,20 +20,23 @@ TARGETS = {"fast": "Fast", "responder": "Responder"}
 
 
 def models(fits: pd.DataFrame, curves: pd.DataFrame, title: str) -> Exhibit:
-    keys = ["model", "arm", "basis", "covariance", "classes"]
+    keys = ["model", "arm", "basis", "covariance", "arm_effect", "classes"]
     shares = {
         key: ", ".join(number(100 * share, 0) for share in classes["share"])
         for key, classes in curves.drop_duplicates([*keys, "group"]).groupby(keys)
     }
     names = [
-        name for name in ("arm", "basis", "covariance") if not fits[name].isin(["all", "visit means", "none"]).all()
+        name
+        for name in ("arm", "basis", "covariance", "random", "arm_effect")
+        if not fits[name].isin(["all", "visit means", "none"]).all()
     ]
     return table(
         title,
-        "The lowest BIC without a fault is chosen (✓). Entropy near 1 means that patients are classified surely. "
-        "Reached is how many starts found the best optimum. The file also has SABIC and ICL.",
+        "The chosen model (✓) has the lowest BIC among those that have no fault and follow the observed means. Entropy "
+        "near 1 means that patients are classified surely. "
+        "Reached is how many starts found the best optimum. The file also has AIC, SABIC and ICL.",
         [
-            *map(str.capitalize, names),
+            *(name.replace("_", " ").capitalize() for name in names),
             "Classes",
             "Parameters",
             "Log-likelihood",
@@ -127,8 +130,10 @@ def shares(by_arm: pd.DataFrame) -> Exhibit:
 
 def contrasts(arms: pd.DataFrame) -> Exhibit:
     return table(
-        f"Each arm against {arms['control'].iloc[0]}",
-        "The number needed to treat (NNT) puts one more patient in the class; a negative one takes one out.",
+        f"Class shares against {arms['control'].iloc[0]}",
+        "The number needed to treat (NNT) puts one more patient in the class; a negative one takes one out. It is "
+        "given "
+        "only where the arm acts on the shares and the class's label is secure.",
         ["Arm", "Class", "Difference, points (95% CI)", "NNT (95% CI)", "Crude NNT", "Note"],
         (
             [
@@ -146,10 +151,32 @@ def contrasts(arms: pd.DataFrame) -> Exhibit:
     )
 
 
+def falls(classes: pd.DataFrame) -> Exhibit:
+    return table(
+        "How far each class improves",
+        "The fall in the class's mean score from baseline to where its data end: the last visit that ten of its "
+        "members, "
+        "and a fifth of them, attended. A responder class falls by at least 50%.",
+        ["Class", "Week", "Fall, % (95% CI)", "Label", "Note"],
+        (
+            [
+                row.label,
+                f"{row.week:.3g}",
+                with_interval(row, "fall", 0),
+                "secure" if row.secure else "insecure",
+                row.note,
+            ]
+            for row in classes.itertuples()
+        ),
+        "tables/class_falls.csv",
+    )
+
+
 def parameters(estimates: pd.DataFrame) -> Exhibit:
     return table(
         "Estimates of the chosen mixture",
-        "Time is in weeks. Variances are between patients of one class. Membership is in log odds against the last.",
+        "Time is in weeks. Effects add to every class's mean. Variances are between patients of one class. "
+        "Membership is in log odds against the last.",
         ["Part", "Class", "Term", "Estimate", "Standard error", "Note"],
         (
             [

@@ -29,11 +29,14 @@ from moodcourse.reporting.style import (
 from moodcourse.reporting.tables import Tables
 
 MOST_LINES = 120
+_OBSERVED: dict[str, Any] = {"marker": "o", "ls": "", "ms": 5, "mfc": "white", "mec": INK, "mew": 0.7}
+_FITTED: dict[str, Any] = {"marker": "x", "ls": "", "ms": 3, "mec": INK, "mew": 0.7}
 TARGET_TITLES = {"fast": "Fast responders against the rest", "responder": "Responders against non-responders"}
 
 
-def classes_figure(dataset: Dataset, assigned: pd.DataFrame, curves: pd.DataFrame) -> Figure:
-    """The paper's Figure 1: each class's patients under its mean curve."""
+def classes_figure(dataset: Dataset, assigned: pd.DataFrame, tables: Tables) -> Figure:
+    """The paper's Figure 1: each class's patients under its mean curve, with its observed and fitted means."""
+    curves, by_arm, means = tables["class_curves"], tables["arm_curves"], tables["fitted_means"]
     about, classes = dataset.description, curves["group"].nunique()
     assigned = assigned[assigned["dataset"] == about.name]
     figure, panels = new_panels(classes, 4, 2.1, bool(assigned["simulated"].iloc[0]), "xy")
@@ -55,14 +58,30 @@ def classes_figure(dataset: Dataset, assigned: pd.DataFrame, curves: pd.DataFram
             curve["week"], band["low"], band["high"], color=group_colour(group), alpha=0.35, lw=0, zorder=3
         )
         axes.plot(curve["week"], curve["score"], color=group_colour(group), lw=2.2, zorder=4)
+        for arm, own in by_arm[by_arm["group"] == group].groupby("arm"):
+            axes.plot(
+                own["week"],
+                own["score"],
+                color=INK,
+                lw=0.8,
+                ls="-" if arm == by_arm["arm"].iloc[0] else DASHED,
+                zorder=5,
+            )
+        seen = means[(means["dataset"] == about.name) & (means["group"] == group) & means["well_attended"]]
+        axes.plot(seen["week"], seen["observed"], zorder=6, **_OBSERVED)
+        axes.plot(seen["week"], seen["fitted"], zorder=7, **_FITTED)
         name = wrapped(f"{group}. {curve['label'].iloc[0]}", axes)
         axes.set_title(f"{name}\nn = {len(members):,} ({percent(len(members) / len(assigned))})")
     panels[0].autoscale_view()
     week_ticks(panels[0], curves["week"].max())
+    keys = [Line2D([], [], label="Observed mean", **_OBSERVED), Line2D([], [], label="Fitted to them", **_FITTED)]
+    if len(by_arm):
+        keys.append(Line2D([], [], color=INK, lw=0.8, label="In black: the mean curve in an arm"))
     if not in_control.all():
         others = dataset.subjects["arm"][~in_control].dropna().unique()
         styles = {about.control: "-", others[0] if len(others) == 1 else "Other arms": DASHED}
-        legend_below(figure, [Line2D([], [], color=MUTED, lw=0.7, ls=ls, label=arm) for arm, ls in styles.items()])
+        keys += [Line2D([], [], color=MUTED, lw=0.7, ls=ls, label=arm) for arm, ls in styles.items()]
+    legend_below(figure, keys)
     return figure
 
 
@@ -148,6 +167,8 @@ def by_arm_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
 def points_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
     """Each principal point of the mixture over the classes' mean curves."""
     points, curves, classes = tables["points"], tables["point_curves"], tables["class_curves"]
+    if points.empty:
+        return empty_figure("No points: the model has no random effects, or some of its curves end early.", simulated)
     figure, panels = new_panels(len(points), 6, 1.6, simulated, "xy")
     for axes, point in zip(panels, points.itertuples(), strict=True):
         for group, curve in classes.groupby("group"):

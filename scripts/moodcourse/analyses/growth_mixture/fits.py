@@ -1,35 +1,28 @@
-"""Fit one mixture, judge it, and choose among several."""
+"""Judge a fitted mixture, and choose among several."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.special import entr
 
+from moodcourse.analyses.growth_mixture.classes import Classes
+from moodcourse.analyses.growth_mixture.families import Family
+from moodcourse.analyses.growth_mixture.misfit import fitted_means
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.arrays import Floats
 from moodcourse.errors import Refusal
 from moodcourse.reporting.stored import read_json, write_json
-from moodcourse.trajectory.basis import BasisSpec, Unidentified, basis_name
+from moodcourse.trajectory.design import Design
 from moodcourse.trajectory.mixture import Mixture
-from moodcourse.trajectory.starts import SAME_LOGLIK, Search, best_of, fit_one_class, times_reached
+from moodcourse.trajectory.starts import SAME_LOGLIK, Start, best_of, times_reached
 from moodcourse.trajectory.structure import Structure
 
 # Two classes are one if their Bhattacharyya distance is less: means a fifth of a standard deviation apart.
 DUPLICATE_DISTANCE = 0.005
-
-
-class Family(NamedTuple):
-    basis: BasisSpec | None
-    """None for latent classes."""
-    covariance: str = "shared"
-    residual: str = "constant"
-
-    @property
-    def basis_name(self) -> str:
-        return "visit means" if self.basis is None else basis_name(self.basis)
 
 
 @dataclass(frozen=True)
@@ -41,24 +34,36 @@ class Fit:
     n_subjects: int
     n_visits: int
     skipped: str = ""
-    mixture: Mixture | None = None
+    found: Classes | None = None
+    n_parameters: int | None = None
     loglik: float | None = None
     converged: bool = False
     spike: bool = False
     duplicate: bool = False
+    misses: bool = False
+    """It misses the observed means badly."""
+    for_comparison: bool = False
+    """One class with the arm off its curve where the config puts it on, or the other way round."""
     shares: list[float] = field(default_factory=list)
+    share_within_arms: float = 1.0
+    """The least share of patients that tells some classes from the rest among people of the same arm."""
     uncertainty: float = 0.0
     """The entropy of the patients' class probabilities, summed."""
     times_reached: int = 0
     starts: list[dict[str, Any]] = field(default_factory=list)
 
     @property
-    def fitted(self) -> Mixture:
-        assert self.mixture is not None, self.skipped
-        return self.mixture
+    def fitted(self) -> Classes:
+        assert self.found is not None, self.skipped
+        return self.found
+
+    @property
+    def arm_effect(self) -> str:
+        """One class has no shares for the arm to act on."""
+        return "curves" if (self.classes, self.family.arm_effect) == (1, "both") else self.family.arm_effect
 
     def criterion(self, penalty: float) -> float:
-        return np.nan if self.loglik is None else self.fitted.parameters.count * penalty - 2 * self.loglik
+        return np.nan if self.loglik is None else (self.n_parameters or 0) * penalty - 2 * self.loglik
 
     @property
     def bic(self) -> float:
@@ -73,99 +78,102 @@ class Fit:
             "a class has collapsed on to one score": self.spike,
             "has a duplicate or empty class": self.duplicate,
             f"has a class under {100 * min_class_share:g}%": min(self.shares) < min_class_share,
+            "has classes that are little more than the arms": self.share_within_arms
+            < min_class_share
+            <= min(self.shares),
         }
         return [fault for fault, applies in found.items() if applies]
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"mixture": self.mixture and self.mixture.to_json()}
+        return vars(self) | {"found": self.found and self.found.to_json()}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Fit":
-        mixture = stored["mixture"] and Mixture.from_json(stored["mixture"])
-        return replace(cls(**stored), family=Family(*stored["family"]), mixture=mixture)
-
-    def save(self, path: str | Path) -> None:
-        write_json(self.to_json(), path)
-
-    @classmethod
-    def load(cls, path: str | Path) -> "Fit":
-        return cls.from_json(read_json(path))
+        found = stored["found"] and Classes.from_json(stored["found"])
+        return replace(cls(**stored), family=Family(*stored["family"]), found=found)
 
 
-def fit_model(sample: Sample, family: Family, smaller: Fit | None, starts: int, seed: int) -> Fit:
-    """One class more than `smaller`, the fit of this family that it also starts from; or else one class."""
-    classes = smaller.classes + 1 if smaller else 1
-    try:
-        structure = Structure.learn(sample.courses, *family, sample.schedule, sample.about.window)
-        sample = sample.seen_at(structure.usable(sample.courses))
-        design = structure.design(sample.courses, sample.columns)
-        if design.patterns.residual_group.max() + 1 < len(structure.residual_names):
-            raise Unidentified("a residual variance has no visits")
-        done = [fit_one_class(design)]
-        if smaller and (smaller.skipped or len(sample) < 5 * classes):
-            raise Unidentified(f"{len(sample)} patients are too few")
-    except Unidentified as reason:
-        return Fit(family, classes, len(sample), len(sample.courses.weeks), str(reason))
-    if smaller:
-        search = Search(design, done[0].optimum.parameters, smaller.fitted.parameters, family.covariance == "class")
-        done = search.run(starts, seed, f"{family.basis_name} {family.covariance} {family.residual} {classes}")
-    best = best_of(done)
-    mixture = Mixture(structure, best.optimum.parameters)
-    first, last = mixture.curves(np.array(structure.period)).T
-    mixture = mixture.reordered(np.argsort((last - first) / np.maximum(np.abs(first), 1e-9)))
-    probabilities = mixture.probabilities(sample.courses, sample.columns)
+def save_fits(fits: Iterable[Fit], path: str | Path) -> None:
+    write_json([fit.to_json() for fit in fits], path)
+
+
+def load_fits(path: str | Path) -> list[Fit]:
+    return list(map(Fit.from_json, read_json(path)))
+
+
+def judge(
+    family: Family, structure: Structure, sample: Sample, design: Design, starts: list[Start], smaller: Fit | None
+) -> Fit:
+    """The best of the starts. `smaller` is the family's fit with one class fewer."""
+    best = best_of(starts)
+    classes = Classes.of(Mixture(structure, best.optimum.parameters), sample)
+    probabilities = classes.mixture.probabilities(sample.courses, sample.columns)
     no_gain = smaller is not None and abs(best.optimum.loglik - float(smaller.loglik or 0)) < SAME_LOGLIK
     return Fit(
         family,
-        classes,
+        len(classes),
         len(sample),
         design.n_visits,
-        mixture=mixture,
+        found=classes,
+        n_parameters=best.optimum.parameters.count(design),
         loglik=best.optimum.loglik,
         converged=best.optimum.converged,
         spike=best.spike,
-        duplicate=no_gain or _has_duplicate(mixture),
+        duplicate=no_gain or _has_duplicate(classes.mixture),
+        misses=bool(fitted_means(classes.mixture, sample)["missed"].any()),
         shares=probabilities.mean(axis=0).tolist(),
+        share_within_arms=_share_within_arms(probabilities, sample) if sample.arm_on_curves else 1.0,
         uncertainty=float(entr(probabilities).sum()),
-        times_reached=times_reached(done),
+        times_reached=times_reached(starts),
         starts=[
             {"kind": each.kind, "loglik": each.optimum.loglik, "converged": each.optimum.converged, "spike": each.spike}
-            for each in done
+            for each in starts
         ],
     )
-
-
-def fit_family(sample: Sample, family: Family, most_classes: int, starts: int = 50, seed: int = 1) -> Iterator[Fit]:
-    """The fits with 1, 2, ... classes."""
-    fit = None
-    for _ in range(most_classes):
-        yield (fit := fit_model(sample, family, fit, starts, seed))
 
 
 def choose_fit(
     fits: Sequence[Fit], listed: Sequence[int], min_class_share: float, fixed: int | None = None
 ) -> Fit | None:
-    """The lowest BIC without a fault. If every listed number of classes has one, a smaller model stands in."""
+    """The lowest BIC without a fault, among the models that follow the observed means if any does.
+
+    If every listed number of classes has a fault, a smaller model stands in.
+    """
     if fixed is not None:
-        usable = [fit for fit in fits if fit.classes == fixed and not fit.faults(0)]
-        return min(usable, key=lambda fit: (bool(fit.faults(min_class_share)), fit.bic), default=None)
+        usable = [fit for fit in fits if fit.classes == fixed and not fit.faults(0) and not fit.for_comparison]
+        return min(usable, key=lambda fit: (bool(fit.faults(min_class_share)), fit.misses, fit.bic), default=None)
     usable = [fit for fit in fits if not fit.faults(min_class_share)]
-    return min(usable, key=lambda fit: (fit.classes not in listed, fit.bic), default=None)
+    ranked = sorted(usable, key=lambda fit: (fit.classes not in listed, fit.misses, fit.bic))
+    # One class pays for an arm effect that it may not need. That must not hand the choice to several classes.
+    if ranked and ranked[0].for_comparison and ranked[0].arm_effect == "none":
+        ranked.sort(key=lambda fit: fit.classes > 1)
+    return next((fit for fit in ranked if not fit.for_comparison), None)
 
 
 def require_fit(fits: Sequence[Fit], listed: Sequence[int], min_class_share: float, fixed: int | None = None) -> Fit:
     if (chosen := choose_fit(fits, listed, min_class_share, fixed)) is None:
         tried = [fit for fit in fits if fit.classes == (fixed or 1)]
         reasons = "; ".join(dict.fromkeys(f"{fit.family.basis_name} ({', '.join(fit.faults(0))})" for fit in tried))
-        remedy = "Remove chosen_classes." if fixed else "Try bases: [linear], or residual: constant."
+        works = fixed and choose_fit(fits, listed, min_class_share)
+        remedy = "Remove chosen_classes." if works else "Check that the scores differ between patients at every visit."
         raise Refusal(f"No mixture can be chosen: {reasons}. {remedy}")
     return chosen
+
+
+def _share_within_arms(probabilities: Floats, sample: Sample) -> float:
+    """Over every way to part the classes in two, the least sum over arms of the smaller side.
+
+    A class that is one whole arm and two outliers of the other has half of the patients, but rests on those two.
+    """
+    by_arm = np.array([probabilities[members].sum(axis=0) for members in sample.arms.values()]) / len(sample)
+    sides = np.array(list(product([0, 1], repeat=by_arm.shape[1])))[1:-1].T
+    return float(np.minimum(by_arm @ sides, by_arm @ (1 - sides)).sum(axis=0).min(initial=1))
 
 
 def _has_duplicate(mixture: Mixture) -> bool:
     structure = mixture.structure
     weeks = np.linspace(*structure.period, structure.basis.size + 2) if structure.basis else structure.grid()
-    means, covariances = mixture.curves(weeks), mixture.covariances(weeks)
+    means, covariances = mixture.parameters.means @ structure.fixed(weeks).T, mixture.covariances(weeks)
     volumes = np.linalg.slogdet(covariances)[1]
     for a, b in combinations(range(mixture.classes), 2):
         pooled, gap = (covariances[a] + covariances[b]) / 2, means[a] - means[b]

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.classes import KINDS
 from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.naming import KINDS, kinds_of, labels_of
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.evaluation.agreement import cohens_kappa
 
@@ -15,14 +15,14 @@ AGREEMENT_COLUMNS = ["latent_classes", "n", "agreements", "kappa", "kappa_low", 
 
 
 def compare_latent_classes(
-    latent: Fit | None, model: ClassModel, sample: Sample, fast_week: float
+    latent: Fit | None, model: ClassModel, sample: Sample
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The latent curves, the cross-classification, and the agreement on fast, slow and non-responders."""
     if latent is None:
         nothing = pd.DataFrame([{"note": "no latent class model could be chosen"}], columns=AGREEMENT_COLUMNS)
         return pd.DataFrame(columns=CURVE_COLUMNS), pd.DataFrame(columns=CROSS_COLUMNS), nothing
-    mixture, kinds = latent.fitted, kinds_of(latent.fitted, fast_week, model.scale.minimum)
-    labels, weeks = labels_of(kinds), mixture.structure.grid()
+    mixture, kinds = latent.fitted.mixture, latent.fitted.kinds(sample, model.fast_week or 0)
+    labels = latent.fitted.labels(kinds, model.scale)
     scheduled = mixture.structure.usable(sample.courses)
     on_schedule = sample.seen_at(scheduled)
     theirs = mixture.probabilities(on_schedule.courses, on_schedule.columns).argmax(axis=1)
@@ -31,15 +31,16 @@ def compare_latent_classes(
         -1, latent.classes
     )
     curves = [
-        [at + 1, labels[at], kinds[at], counts[:, at].sum(), latent.shares[at], week, score]
-        for at, curve in enumerate(mixture.curves(weeks))
-        for week, score in zip(weeks, curve, strict=True)
+        [group, labels[group - 1], kinds[group - 1], counts[:, group - 1].sum(), latent.shares[group - 1], week, score]
+        for group, week, score in latent.fitted.long_curves().itertuples(index=False)
     ]
     cross = [[row + 1, model.labels[row], column + 1, labels[column], n] for (row, column), n in np.ndenumerate(counts)]
     by_kind = np.equal.outer(KINDS, model.kinds) @ counts @ np.equal.outer(kinds, KINDS)
-    agreement = {"latent_classes": latent.classes, "n": counts.sum(), "agreements": np.trace(by_kind)} | cohens_kappa(
-        by_kind
-    )
+    agreement: dict[str, object] = {"latent_classes": latent.classes, "n": counts.sum()}
+    if not sample.has_baseline or len(model.labels) == 1:
+        agreement["note"] = "not compared: there is no baseline" if model.labels[1:] else "not compared: one class"
+    else:
+        agreement |= {"agreements": np.trace(by_kind)} | cohens_kappa(by_kind)
     return (
         pd.DataFrame(curves, columns=CURVE_COLUMNS),
         pd.DataFrame(cross, columns=CROSS_COLUMNS),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.fits import Fit
+from moodcourse.analyses.growth_mixture.fits import Fit, choose_fit
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.progress import tracked
 from moodcourse.seeds import stream
@@ -18,23 +18,30 @@ STARTS = 8
 OBSERVED = -1
 
 
-def statistics(
-    nulls: Sequence[Fit], covariance: str, sample: Sample, seed: int, replicates: Iterable[int]
-) -> pd.DataFrame:
+def null_models(fits: Sequence[Fit], chosen: Fit) -> list[Fit]:
+    """The best model with one class fewer, wherever the arm acts in it, and the chosen one."""
+    fewer = choose_fit(fits, [], 0, fixed=chosen.classes - 1)
+    return [fewer, chosen] if fewer else [chosen]
+
+
+def statistics(nulls: Sequence[Fit], sample: Sample, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
     """Twice the gain from one more class than each null, in data drawn from it on the observed visits.
 
     Replicate 0 also brings the statistic of the observed data. It comes from the very same search:
     a wider one there than in the replicates would reject too often.
     """
+    rows = []
     # Drawn scores are not rounded, so they take the floor of the observed ones.
-    rows, floor = [], nulls[0].fitted.structure.design(sample.courses).residual_floor
+    floor = nulls[0].fitted.mixture.structure.design(sample.courses, sample.columns).residual_floor
     for replicate in tracked(replicates, "resample"):
         for null in nulls:
-            purpose = f"likelihood ratio {null.classes}"
-            drawn = null.fitted.simulate(sample.courses, sample.columns, stream(seed, purpose, replicate))
+            purpose, mixture = f"likelihood ratio {null.classes}", null.fitted.mixture
+            # One class has both kinds of covariance, so it is set against the chosen kind.
+            own_covariances = (null if null.classes > 1 else nulls[-1]).family.covariance == "class"
+            drawn = mixture.simulate(sample.courses, sample.columns, stream(seed, purpose, replicate))
             for number, courses in [(OBSERVED, sample.courses)] * (replicate == 0) + [(replicate, drawn)]:
-                design = replace(null.fitted.structure.design(courses, sample.columns), residual_floor=floor)
-                gain = _statistic(null.fitted, covariance == "class", design, seed, f"{purpose} {number}")
+                design = replace(mixture.structure.design(courses, sample.columns), residual_floor=floor)
+                gain = _statistic(mixture, own_covariances, design, seed, f"{purpose} {number}")
                 rows.append({"null_classes": null.classes, "replicate": number, "statistic": gain})
     return pd.DataFrame(rows)
 
@@ -53,7 +60,7 @@ def summarise(replicates: pd.DataFrame) -> pd.DataFrame:
 
 
 def _statistic(null: Mixture, own_covariances: bool, design: Design, seed: int, purpose: str) -> float:
-    one_class = climb(design, starting_values(design), "least squares").optimum
+    one_class = climb(design, starting_values(design, null.factors.shape[2]), "least squares").optimum
     smaller = one_class if null.classes == 1 else climb(design, null.parameters, "truth").optimum
     search = Search(design, one_class.parameters, smaller.parameters, own_covariances)
     larger = best_of(search.run(STARTS, seed, purpose, until_replicated=False)).optimum

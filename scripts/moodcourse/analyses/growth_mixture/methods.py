@@ -7,11 +7,11 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.continuum_report import continuum_methods
 from moodcourse.analyses.growth_mixture.dropout_report import dropout_methods
-from moodcourse.analyses.growth_mixture.findings import COVARIANCES, chosen_model
+from moodcourse.analyses.growth_mixture.findings import ARM_EFFECTS, COVARIANCES, chosen_model
 from moodcourse.analyses.growth_mixture.points_report import points_methods
+from moodcourse.analyses.response_report import response_methods
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.schedule import scheduled_visits
-from moodcourse.data.visit_times import common_schedule
 from moodcourse.reporting import guidelines
 from moodcourse.reporting.document import Exhibit
 from moodcourse.reporting.formats import counted, listing, mean_and_sd, number, weeks_listed
@@ -24,21 +24,30 @@ _RESIDUALS = {
     "baseline": "one residual variance at baseline and one after it",
     "visit": "a residual variance for each visit",
 }
+_RANDOM = {
+    "all": "normal random effects on every term",
+    "slope": "a normal random intercept and slope",
+    "intercept": "a normal random intercept",
+    "none": "no random effects",
+}
 _MISSING = "Every observed score entered the likelihood, and nothing was imputed or carried forward."
 
 
-def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[str]:
+def methods(settings: Settings, dataset: Dataset, tables: Tables, fast_week: float) -> Iterator[str]:
     about, model, fitted = dataset.description, chosen_model(tables), _fitted(tables, "growth_mixture")
+    yield from response_methods(tables["response"])
     yield (
         f"We fitted growth mixture models by maximum likelihood to scores on the {about.scale} in the "
         f"{model.n_subjects:,} patients of {about.name} who had at least {counted(settings['min_visits'], 'score')}."
     )
     yield f"Missed visits were taken to be missing at random. {_MISSING}"
     yield (
-        f"Models had {_class_counts(fitted)}, {_bases(fitted)} curves in weeks, normal random effects on every term "
-        f"with {_covariances(fitted)}, and {_RESIDUALS[settings['residual']]}."
+        f"Models had {_class_counts(fitted)}, {_bases(fitted)} curves in weeks, {_random(fitted)}, and "
+        f"{_residuals(fitted)}."
     )
-    yield _membership(settings, dataset)
+    if "auto" in settings["bases"]:
+        yield "Knots were chosen among the attended visits, by the BIC of the model with one class."
+    yield _membership(settings, dataset, fitted)
     yield _starts(settings)
     yield _choice(settings)
     if resamples := settings["bootstrap"]["likelihood_ratio"]:
@@ -46,12 +55,14 @@ def methods(settings: Settings, dataset: Dataset, tables: Tables) -> Iterator[st
             "The chosen number was compared with its neighbours by parametric bootstrap likelihood-ratio tests with "
             f"{counted(resamples, 'replicate')}."
         )
-    if model.classes > 1:
+    if model.classes > 1 and tables["class_falls"]["fall"].notna().any():
         yield (
-            "A class whose mean score halved by the end of the study period was called a responder class, and a fast "
-            f"one if it did so by week {settings['fast_week']:g}. Standard errors came from the observed information. "
-            "Comparisons between classes allowed for errors of assignment by the BCH method."
+            "A class whose mean score halved by the end of its members' data was called a responder class, and a fast "
+            f"one if it did so by week {fast_week:.3g}."
         )
+    yield "Standard errors came from the observed information."
+    if model.classes > 1:
+        yield "Comparisons between classes allowed for errors of assignment by the BCH method."
     if len(tables["nnt"]) and (over := tables["nnt"]["standardised_over"].dropna()).size:
         yield f"Shares by arm and numbers needed to treat were standardised over {over.iloc[0]}."
     if len(latent := _fitted(tables, "latent_classes")):
@@ -91,11 +102,11 @@ def checklist(settings: Settings, dataset: Dataset, tables: Tables) -> Exhibit:
             "3c": _MISSING,
             "4": "“Clinical course”, and the data set's own section. The model takes them to be normal within a class.",
             "5": f"{guidelines.SOFTWARE}.",
-            "6a": "Random effects on every term"
-            + (", and latent classes without any." if len(latent) else f". {only}"),
-            "6b": f"Random effects with {_covariances(fitted)}. All classes share {_RESIDUALS[settings['residual']]}.",
+            "6a": _random(fitted).capitalize()
+            + (", and latent classes without random effects." if len(latent) else f". {only}"),
+            "6b": f"{_covariances(fitted).capitalize()}. All classes share {_residuals(fitted)}.",
             "7": f"The curves were {_bases(fitted)}.{f' {only}' * (fitted['basis'].nunique() == 1)}",
-            "8": _membership(settings, dataset),
+            "8": _membership(settings, dataset, fitted),
             "9": f"{_starts(settings)} In the chosen model, "
             f"{model.times_reached} of {model.starts} reached it (“Starts”).",
             "10": f"{_choice(settings)} See “Choosing the number of classes”.",
@@ -135,17 +146,41 @@ def _covariances(fitted: pd.DataFrame) -> str:
     return listing([COVARIANCES[kind] for kind in kinds], "or") or "an unstructured covariance"
 
 
-def _membership(settings: Settings, dataset: Dataset) -> str:
-    names = ["arm"] * ("arm" in dataset.subjects) if settings["membership"] is None else settings["membership"]
-    if not (names := [name for name in names if dataset.subjects[name].nunique() > 1]):
-        return "No covariate entered the models."
-    return f"Class shares depended on {listing(names)} by a multinomial logit, estimated together with the curves."
+def _random(fitted: pd.DataFrame) -> str:
+    terms = listing([_RANDOM[kind] for kind in fitted["random"].unique()], "or")
+    return terms if (fitted["random"] == "none").all() else f"{terms} with {_covariances(fitted)}"
+
+
+def _residuals(fitted: pd.DataFrame) -> str:
+    return listing([_RESIDUALS[kind] for kind in fitted["residual"].unique()], "or")
+
+
+def _membership(settings: Settings, dataset: Dataset, fitted: pd.DataFrame) -> str:
+    sentences = []
+    effects = [ARM_EFFECTS[kind] for kind in fitted["arm_effect"][~fitted["for_comparison"]].unique() if kind != "none"]
+    if effects:
+        curves = " On the curves it interacted with every term, alike in all classes." * (
+            effects != [ARM_EFFECTS["shares"]]
+        )
+        sentences.append(f"The arm acted {listing([f'on {each}' for each in effects], 'or')}.{curves}")
+    if names := [
+        name for name in settings["membership"] or () if name != "arm" and dataset.subjects[name].nunique() > 1
+    ]:
+        sentences.append(f"Class shares depended on {listing(names)}.")
+    if names or set(fitted["arm_effect"]) & {"shares", "both"}:
+        sentences.append("Shares followed a multinomial logit, estimated together with the curves.")
+    if settings["adjust_for"]:
+        sentences.append(f"Every term of the curves was adjusted for {listing(settings['adjust_for'])}.")
+    return " ".join(sentences) or "No covariate entered the models."
 
 
 def _starts(settings: Settings) -> str:
+    polished = " Restricted arm effects started from the optima of the most general one." * (
+        len(settings["arm_effect"]) > 1
+    )
     return (
-        f"Each model with several classes had at least {settings['starts']:,} starts, all run to the end, and up to "
-        "four times as many until the best log-likelihood was reached twice."
+        f"A model with several classes had at least {settings['starts']:,} starts, all run to the end, and up to "
+        f"four times as many until the best log-likelihood was reached twice.{polished}"
     )
 
 
@@ -153,15 +188,14 @@ def _choice(settings: Settings) -> str:
     fixed = f"We fixed the number of classes at {settings['chosen_classes']}. " if settings["chosen_classes"] else ""
     return (
         f"{fixed}The lowest BIC was chosen among converged fits with no duplicate class, no collapsed variance and "
-        f"no class under {100 * settings['min_class_share']:g}% of patients."
+        f"no class under {100 * settings['min_class_share']:g}% of patients, passing over any that missed the observed "
+        "means badly while another did not."
     )
 
 
 def _waves(dataset: Dataset) -> str:
-    about, courses = dataset.description, dataset.courses
-    if not (schedule := about.schedule or common_schedule(courses)):
-        return "There are no waves: each patient's own visit times were used."
-    kept, nominal = scheduled_visits(courses, about.schedule, about.window)
+    courses, schedule = dataset.courses, dataset.schedule.weeks
+    kept, nominal = scheduled_visits(courses, schedule, dataset.schedule.window)
     if (courses.weeks == nominal)[kept].all():
         return f"The data give only {weeks_listed(schedule)}, with no spread. If those are nominal, say so."
     waves = pd.Series(courses.weeks[kept]).groupby(nominal[kept])

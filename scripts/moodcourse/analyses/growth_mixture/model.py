@@ -8,26 +8,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.classes import Classes
+from moodcourse.analyses.growth_mixture.covariates import Covariates
 from moodcourse.analyses.growth_mixture.fits import Fit
-from moodcourse.analyses.growth_mixture.membership import Membership
-from moodcourse.analyses.growth_mixture.naming import kinds_of, labels_of
 from moodcourse.analyses.growth_mixture.rules import Rule
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Floats
+from moodcourse.data.attendance import nearest_week
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.data.flow import Flow
 from moodcourse.data.scales import Scale
+from moodcourse.data.selection import Selection, select
 from moodcourse.errors import Refusal
 from moodcourse.reporting.stored import read_model, write_model
 from moodcourse.trajectory.mixture import Mixture
 
 METHOD = "growth_mixture"
+# The paper's week for a fast response.
+FAST_WEEK = 2
 
 
 @dataclass(frozen=True)
 class ClassModel:
-    mixture: Mixture
-    membership: Membership
+    classes: Classes
+    covariates: Covariates
     kinds: tuple[str, ...]
     labels: tuple[str, ...]
     scale: Scale
@@ -36,6 +39,7 @@ class ClassModel:
     """The scheduled week at which response is judged."""
     simulated: bool
     rules: tuple[Rule, ...] = ()
+    fast_week: float | None = None
 
     @classmethod
     def of(
@@ -43,40 +47,41 @@ class ClassModel:
         fit: Fit,
         sample: Sample,
         min_visits: int = 1,
-        fast_week: float = 2,
+        fast_week: float | None = None,
         labels: Mapping[int, str] | None = None,
     ) -> "ClassModel":
-        about, kinds = sample.about, kinds_of(fit.fitted, fast_week, sample.about.scale.minimum)
-        last_visit = sample.last_visit(fit.fitted.structure.period[1])
-        named = tuple(labels_of(kinds, labels))
+        about, fast_week = sample.about, fast_week or nearest_week(sample.attended[1:] or sample.attended, FAST_WEEK)
+        kinds = fit.fitted.kinds(sample, fast_week)
         return cls(
-            fit.fitted, sample.membership, tuple(kinds), named, about.scale, min_visits, last_visit, about.simulated
+            fit.fitted,
+            sample.covariates,
+            tuple(kinds),
+            tuple(fit.fitted.labels(kinds, about.scale, labels)),
+            about.scale,
+            min_visits,
+            sample.last_visit,
+            about.simulated,
+            fast_week=fast_week,
         )
 
-    def sample(self, dataset: Dataset, flow: Flow | None = None) -> Sample:
-        """The patients and visits of a data set that the model can speak for. The rest are counted in `flow`."""
-        about, flow = dataset.description, flow or Flow()
+    @property
+    def mixture(self) -> Mixture:
+        return self.classes.mixture
+
+    def select(self, dataset: Dataset) -> Selection:
+        """The patients and visits of a data set that the model can speak for."""
+        about = dataset.description
         about.require_scale(self.scale)
-        courses = self.mixture.structure.usable(dataset.courses)
-        coded = self.membership.translate(dataset.subjects, about.control, about.name)
-        too_few = pd.Series(courses.visit_counts < self.min_visits, index=coded.index)
-        flow.record(about.name, "patients", "read", len(coded))
-        kept = flow.exclude(about.name, "patients", coded, too_few, f"fewer than {self.min_visits} scores")
-        for name in self.membership.names:
-            kept = flow.exclude(about.name, "patients", kept, kept[name].isna(), f"{name} is missing")
-        flow.record(about.name, "patients", "used", len(kept))
-        patients = kept.index.to_numpy()
-        used = int(courses.visit_counts[patients].sum())
-        flow.record(about.name, "visits", "read", len(dataset.visits))
-        flow.record(
-            about.name, "visits", "excluded", len(dataset.visits) - len(courses.weeks), "outside the model's weeks"
-        )
-        flow.record(about.name, "visits", "excluded", len(courses.weeks) - used, "patient is left out")
-        flow.record(about.name, "visits", "used", used)
-        if kept.empty:
-            raise Refusal(f"No patient in '{about.name}' has {self.min_visits} scores within the model's weeks.")
-        subjects = dataset.subjects.iloc[patients]
-        return Sample(about, subjects, courses.take(patients), self.membership, self.membership.columns(kept))
+        for name in self.covariates.names:
+            if name not in dataset.subjects:
+                raise Refusal(f"The model depends on {name}, which '{about.name}' does not have.")
+        return select(dataset, self.mixture.structure.span, self.min_visits, self.covariates.names)
+
+    def sample(self, dataset: Dataset) -> Sample:
+        about, selection = dataset.description, self.select(dataset)
+        subjects = dataset.subjects.iloc[selection.patients]
+        columns = self.covariates.columns(self.covariates.translate(subjects, about.control, about.name))
+        return Sample(about, subjects, selection.courses, dataset.schedule, self.covariates, columns)
 
     def probabilities(self, sample: Sample) -> Floats:
         return self.mixture.probabilities(sample.courses, sample.columns)
@@ -96,7 +101,7 @@ class ClassModel:
         return assigned.reset_index(drop=True)
 
     def save(self, path: str | Path) -> None:
-        parts = {"mixture": self.mixture.to_json(), "membership": self.membership.to_json()}
+        parts = {"classes": self.classes.to_json(), "covariates": self.covariates.to_json()}
         write_model(
             METHOD, vars(self) | parts | {"scale": asdict(self.scale), "rules": list(map(asdict, self.rules))}, path
         )
@@ -106,8 +111,8 @@ class ClassModel:
         stored: dict[str, Any] = read_model(METHOD, path)
         return replace(
             cls(**stored),
-            mixture=Mixture.from_json(stored["mixture"]),
-            membership=Membership.from_json(stored["membership"]),
+            classes=Classes.from_json(stored["classes"]),
+            covariates=Covariates.from_json(stored["covariates"]),
             kinds=tuple(stored["kinds"]),
             labels=tuple(stored["labels"]),
             scale=Scale(**stored["scale"]),

@@ -8,12 +8,12 @@ from moodcourse.reporting.tables import Tables
 
 
 def points_methods(tables: Tables) -> Iterator[str]:
-    if "points" in tables:
+    if len(tables.get("points", ())):
         yield f"We placed {tables['points']['k'].iloc[0]} principal points of the fitted mixture."
 
 
 def points_exhibits(tables: Tables, figures: document.Figures) -> Iterator[document.Exhibit]:
-    if "points" in tables:
+    if len(tables.get("points", ())):
         points, sources = tables["points"], tables["points"].filter(like="from_class_")
         caption = "The curves that best represent the fitted mixture, each with the share of patients nearest to it."
         yield document.figure("Principal points of the mixture", caption, figures["points"])

@@ -16,7 +16,7 @@ def predict(model: str | Path, dataset: Dataset) -> pd.DataFrame:
     assigned = classes.assign(classes.sample(dataset)).drop(columns=["dataset", "simulated"])
     table = dataset.subjects[KEY].merge(assigned, how="left", on=KEY).astype({"group": "Int64", "visits": "Int64"})
     table.insert(0, "dataset", about.name)
-    incomplete = dataset.subjects[classes.membership.names].isna().any(axis="columns")
-    reasons = ["a covariate of the membership model is missing", "no score within the model's weeks"]
+    incomplete = dataset.subjects[classes.covariates.names].isna().any(axis="columns")
+    reasons = ["a covariate of the model is missing", "no score within the model's weeks"]
     notes = np.select([incomplete, table["group"].isna()], reasons, "").astype(object)
     return table.assign(note=notes, simulated=classes.simulated or about.simulated)

@@ -7,20 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.classes import FAST, SLOW
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.naming import FAST, NONE
 from moodcourse.analyses.growth_mixture.rules import Marker, Rule, percent_improvement, search_rules
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.data.attendance import nearest_week
 from moodcourse.evaluation.resampling import bootstrap_sample
 from moodcourse.evaluation.roc import delong, roc_curve, rule_accuracy
 from moodcourse.progress import tracked
 
 FEWEST_PATIENTS = 10
+PAPERS_WEEKS = (2, 4)
+# Each condition of a rule must change the verdict on this share of patients. One that does not is only padding.
+LEAST_DECIDED = 0.05
 RESAMPLE_COLUMNS = ["replicate", "rule", "sensitivity", "specificity", "cutoff_1", "cutoff_2"]
 RULE_COLUMNS = [
     "dataset", "target", "standard", "rule", "measure_1", "week_1", "cutoff_1", "join", "measure_2", "week_2",
-    "cutoff_2", "n", "positives", "auc", "auc_low", "auc_high", "youden",
+    "cutoff_2", "n", "positives", "met", "met_positives", "auc", "auc_low", "auc_high", "youden",
     *(f"{name}{end}" for name in ("sensitivity", "specificity", "ppv", "npv") for end in ("", "_low", "_high")),
     "resamples", "oob_sensitivity", "oob_specificity", "oob_youden",
     "cutoff_1_low", "cutoff_1_high", "cutoff_2_low", "cutoff_2_high", "note", "simulated",
@@ -49,7 +53,7 @@ class EarlyScores:
         kinds = np.array(model.kinds)[model.probabilities(sample).argmax(axis=1)]
         everyone = cls(
             markers,
-            {"fast": kinds == FAST, "responder": kinds != NONE},
+            {"fast": kinds == FAST, "responder": (kinds == FAST) | (kinds == SLOW)},
             percent_improvement(baseline, final, model.scale.minimum),
         )
         return everyone.take(np.flatnonzero(np.isfinite([baseline, *markers.values()]).all(axis=0)))
@@ -67,9 +71,9 @@ def weeks_of(rules: Iterable[Rule]) -> list[float]:
     return sorted({marker.week for rule in rules for marker in rule.markers})
 
 
-def find_rules(model: ClassModel, sample: Sample, weeks: Sequence[float]) -> tuple[Rule, ...]:
+def find_rules(model: ClassModel, sample: Sample, weeks: Sequence[float] | None = None) -> tuple[Rule, ...]:
     """For the weeks before the last visit that were attended, and the targets that the classes tell apart."""
-    early_weeks = [week for week in weeks if week < model.last_visit]
+    early_weeks = [week for week in (_default_weeks(sample) if weeks is None else weeks) if week < model.last_visit]
     attended = np.isfinite(sample.scores_at(early_weeks)).sum(axis=0) >= FEWEST_PATIENTS
     early = EarlyScores.of(model, sample, [week for week, seen in zip(early_weeks, attended, strict=True) if seen])
     return tuple(
@@ -77,7 +81,16 @@ def find_rules(model: ClassModel, sample: Sample, weeks: Sequence[float]) -> tup
         for target, positive in early.targets.items()
         if 0 < positive.sum() < len(early)
         for rule in search_rules(target, early.markers, positive)
+        if rule.least_decided(early.markers) >= LEAST_DECIDED
     )
+
+
+def _default_weeks(sample: Sample) -> list[float]:
+    """For each of the paper's weeks, the nearest attended visit that is still free."""
+    free, chosen = list(sample.attended[1:-1]), []
+    for wanted in PAPERS_WEEKS[: len(free)]:
+        chosen.append(free.pop(free.index(nearest_week(free, wanted))))
+    return sorted(chosen)
 
 
 def resample_rules(model: ClassModel, sample: Sample, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
@@ -88,10 +101,9 @@ def resample_rules(model: ClassModel, sample: Sample, seed: int, replicates: Ite
         inside, outside = early.take(drawn), early.take(np.setdiff1d(np.arange(len(early)), drawn))
         for target in dict.fromkeys(rule.target for rule in model.rules):
             if 0 < inside.targets[target].sum() < len(inside):
-                numbers = [number for number, rule in enumerate(model.rules) if rule.target == target]
-                for number, rule in zip(
-                    numbers, search_rules(target, inside.markers, inside.targets[target]), strict=True
-                ):
+                numbers = {rule.form: number for number, rule in enumerate(model.rules)}
+                found = search_rules(target, inside.markers, inside.targets[target])
+                for number, rule in ((numbers[rule.form], rule) for rule in found if rule.form in numbers):
                     accuracy = rule_accuracy(rule.holds(outside.markers), outside.targets[target])
                     cutoffs = (*rule.cutoffs, np.nan)[:2]
                     rows.append([replicate, number, accuracy["sensitivity"], accuracy["specificity"], *cutoffs])
@@ -138,9 +150,9 @@ def _describe(rule: Rule) -> dict[str, Any]:
 
 
 def _judge(rule: Rule, early: EarlyScores, positive: Flags) -> dict[str, Any]:
-    row: dict[str, Any] = {"n": len(early), "positives": positive.sum()} | rule_accuracy(
-        rule.holds(early.markers), positive
-    )
+    met = rule.holds(early.markers)
+    row: dict[str, Any] = {"n": len(early), "positives": positive.sum()}
+    row |= {"met": met.sum(), "met_positives": (met & positive).sum()} | rule_accuracy(met, positive)
     if not 0 < positive.sum() < len(early):
         return row | {
             "note": "not estimable: " + ("only one outcome occurs" if len(early) else "no patient has these visits")

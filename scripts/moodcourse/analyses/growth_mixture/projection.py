@@ -128,7 +128,7 @@ def _unrounded(cohort: Cohort, residual_sd: float, rng: np.random.Generator) -> 
 
 def _stage_ends(sample: Sample, basis: Basis) -> Floats:
     """Halfway between visits, and at most STAGES - 1 of them. The last visit is a stage of its own."""
-    weeks = sample.typical_weeks(basis.period_end)
+    weeks = sample.weeks_until(basis.period_end)
     ends = (weeks[1:] + weeks[:-1]) / 2
     return ends[np.unique(np.linspace(len(ends) - 1, 0, STAGES - 1, endpoint=False).round().astype(int))]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from moodcourse.analyses.growth_mixture.classes import Classes
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Floats, Integers
 from moodcourse.evaluation.resampling import realign
@@ -18,9 +19,7 @@ STARTS_BESIDE_THE_ORIGINAL = 4
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    mixture: Mixture
-    terms: list[int]
-    """The columns of the membership design that these patients could tell apart."""
+    classes: Classes
     converged: bool
     """To an optimum that is no spike."""
 
@@ -29,48 +28,49 @@ class Refit:
             raise Unidentified("the refit did not converge")
 
     def probabilities(self, sample: Sample) -> Floats:
-        return self.mixture.probabilities(sample.courses, sample.columns[:, self.terms])
+        return self.classes.mixture.probabilities(sample.courses, sample.columns)
 
 
 def refit_blind(
-    original: Mixture, sample: Sample, patients: Integers, seed: int, purpose: str, starts: int = 2
+    original: Classes, sample: Sample, patients: Integers, seed: int, purpose: str, starts: int = 2
 ) -> Refit:
     """With `starts` for each class added. The original gives the form and the classes' numbers, and no start."""
-    design, terms, one_class = _prepare(original, sample.take(patients))
+    design, one_class = _prepare(original.mixture, sample.take(patients))
     best = one_class
-    for classes in range(2, original.classes + 1):
-        search = _search(original, design, one_class, best.optimum.parameters)
+    for classes in range(2, len(original) + 1):
+        search = _search(original.mixture, design, one_class, best.optimum.parameters)
         best = best_of([search.start(n + 1, seed, f"{purpose} {classes}") for n in range(starts)])
-    return _aligned(original, best, terms)
+    return _aligned(original, best)
 
 
-def refit_widely(original: Mixture, sample: Sample, patients: Integers, seed: int, purpose: str) -> Refit:
+def refit_widely(original: Classes, sample: Sample, patients: Integers, seed: int, purpose: str) -> Refit:
     """The best of the original optimum and other starts: staying at the original would flatter its stability."""
-    part = sample.take(patients)
-    design, terms, one_class = _prepare(original, part)
+    part, mixture = sample.take(patients), original.mixture
+    design, one_class = _prepare(mixture, part)
     best = one_class
-    if original.classes > 1:
-        found = original.parameters
-        odds = np.column_stack([np.ones(len(part)), part.columns]) @ np.clip(found.logits, -8, 8).T
-        logits = np.linalg.lstsq(np.column_stack([np.ones(len(part)), part.columns[:, terms]]), odds)[0].T
-        near = climb(design, replace(found, logits=np.ascontiguousarray(logits)), "original")
-        search = _search(original, design, one_class, _without_rarest(near.optimum.parameters, original, part))
+    if len(original) > 1:
+        near = climb(design, _estimable_part(mixture.parameters, design), "original")
+        search = _search(mixture, design, one_class, _without_rarest(near.optimum.parameters, mixture, part))
         best = best_of([near, *(search.start(n + 1, seed, purpose) for n in range(STARTS_BESIDE_THE_ORIGINAL))])
-    return _aligned(original, best, terms)
+    return _aligned(original, best)
 
 
-def _prepare(original: Mixture, part: Sample) -> tuple[Design, list[int], Start]:
+def _prepare(original: Mixture, part: Sample) -> tuple[Design, Start]:
     if len(part) < 5 * original.classes:
         raise Unidentified(f"{len(part)} patients are too few")
-    centred, terms = part.columns - part.columns.mean(axis=0), list[int]()
-    products = centred.T @ centred
-    for term in range(len(products)):
-        if np.linalg.matrix_rank(products[np.ix_([*terms, term], [*terms, term])], tol=1e-8 * len(part)) > len(terms):
-            terms.append(term)
-    design = original.structure.design(part.courses, part.columns[:, terms])
+    design = original.structure.design(part.courses, part.columns)
     if len(np.unique(design.patterns.residual_group)) < len(original.parameters.residuals):
         raise Unidentified("a residual variance has no visits")
-    return design, terms, fit_one_class(design)
+    return design, fit_one_class(design)
+
+
+def _estimable_part(found: Parameters, design: Design) -> Parameters:
+    """With zeros for what these patients say nothing about, which would otherwise keep what the others taught it."""
+    logits, effects = np.zeros(found.logits.shape), np.zeros(found.effects.shape)
+    odds = design.strata @ np.clip(found.logits, -8, 8).T
+    logits[:, design.estimable_logits] = np.linalg.lstsq(design.strata[:, design.estimable_logits], odds)[0].T
+    effects[design.estimable_effects] = found.effects[design.estimable_effects]
+    return replace(found, logits=logits, effects=effects)
 
 
 def _search(original: Mixture, design: Design, one_class: Start, fewer: Parameters) -> Search:
@@ -82,7 +82,9 @@ def _without_rarest(found: Parameters, original: Mixture, part: Sample) -> Param
     return replace(original, parameters=found).reordered(by_size[1:]).parameters
 
 
-def _aligned(original: Mixture, best: Start, terms: list[int]) -> Refit:
-    mixture, weeks = replace(original, parameters=best.optimum.parameters), original.structure.grid()
-    order = realign(original.curves(weeks), mixture.curves(weeks))
-    return Refit(mixture.reordered(order), terms, best.optimum.converged and not best.spike)
+def _aligned(original: Classes, best: Start) -> Refit:
+    """By the weeks at which every class has data, and with the covariates' part left aside."""
+    mixture, weeks = original.at(best.optimum.parameters).mixture, original.grid[original.grid <= original.ends.min()]
+    anyone = original.typical.mean(axis=0, keepdims=True)
+    order = realign(original.mixture.curves(weeks, anyone), mixture.curves(weeks, anyone))
+    return Refit(replace(original, mixture=mixture.reordered(order)), best.optimum.converged and not best.spike)

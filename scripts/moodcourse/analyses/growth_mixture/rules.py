@@ -45,12 +45,26 @@ class Rule:
     def __str__(self) -> str:
         return f" {self.join} ".join(map(Marker.condition, self.markers, self.cutoffs))
 
+    @property
+    def form(self) -> tuple[str, tuple[Marker, ...], str]:
+        """All but the cut-offs."""
+        return self.target, self.markers, self.join
+
     def holds(self, values: Markers) -> Flags:
-        met = [
+        met = self._conditions(values)
+        return np.any(met, axis=0) if self.join == "or" else np.all(met, axis=0)
+
+    def least_decided(self, values: Markers) -> float:
+        """The share of patients whose verdict would change without the condition that matters least."""
+        verdict = self.holds(values)
+        without = self._conditions(values) if self.join else [verdict | True, verdict & False]
+        return float(min(np.mean(verdict != each) for each in without))
+
+    def _conditions(self, values: Markers) -> list[Flags]:
+        return [
             marker.oriented(values[marker]) >= marker.oriented(cutoff)
             for marker, cutoff in zip(self.markers, self.cutoffs, strict=True)
         ]
-        return np.any(met, axis=0) if self.join == "or" else np.all(met, axis=0)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Rule":

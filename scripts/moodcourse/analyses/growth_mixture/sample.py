@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.growth_mixture.membership import Membership
-from moodcourse.arrays import Floats, Integers
-from moodcourse.data.courses import Courses
+from moodcourse.analyses.growth_mixture.covariates import Covariates
+from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.data.arms import members_by_arm
+from moodcourse.data.attendance import attended_weeks, data_ends, trial_ends
+from moodcourse.data.courses import SAME_TIME, Courses
 from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.schedule import on_schedule
-from moodcourse.data.visit_times import common_schedule
+from moodcourse.data.schedule import Schedule, modelled_weeks
+from moodcourse.data.selection import select
 from moodcourse.errors import Refusal
 
 
@@ -22,24 +24,49 @@ class Sample:
     subjects: pd.DataFrame
     """Indexed by the data set's rows."""
     courses: Courses
-    membership: Membership
+    schedule: Schedule
+    covariates: Covariates
     columns: Floats
-    """The membership design."""
+    """The coded covariates, a row for each patient."""
+    membership: tuple[str, ...] = ()
+    adjust_for: tuple[str, ...] = ()
+    arm_on_curves: bool = False
+    """Whether the analysis lets the arm act on the curves at all."""
 
     @classmethod
-    def learn(cls, dataset: Dataset, names: Sequence[str] | None, min_visits: int, arm: str | None = None) -> "Sample":
-        """Those with enough visits and every covariate of the membership model, in one arm or in all."""
+    def learn(
+        cls,
+        dataset: Dataset,
+        membership: Sequence[str] | None = None,
+        min_visits: int = 1,
+        adjust_for: Sequence[str] = (),
+        arm_effect: Sequence[str] = ("shares",),
+    ) -> "Sample":
+        """Those with enough visits and every covariate that a model may use."""
         about, subjects = dataset.description, dataset.subjects
-        names = [name for name in ["arm"] if name in subjects] if names is None else names
-        wanted = (dataset.courses.visit_counts >= min_visits) & subjects[list(names)].notna().all(axis="columns")
-        subjects = subjects[wanted if arm is None else wanted & (subjects["arm"] == arm)]
-        if subjects.empty:
-            raise Refusal(f"No patient in '{about.name}' has {min_visits} scores and all of membership.")
-        membership = Membership.learn(subjects, names, about.control)
-        if membership.is_aliased(subjects):
-            raise Refusal(f"In '{about.name}', one of {', '.join(names)} follows from the others. Shorten membership.")
-        courses = dataset.courses.take(subjects.index.to_numpy())
-        return cls(about, subjects, courses, membership, membership.columns(subjects))
+        arm = ["arm"] if "arm" in subjects else []
+        membership = arm if membership is None else membership
+        on_curves = set(arm_effect) != {"shares"}
+        names = list(dict.fromkeys([*membership, *arm * on_curves, *adjust_for]))
+        selection = select(dataset, modelled_weeks(dataset.courses), min_visits, names)
+        subjects = subjects.iloc[selection.patients]
+        if Covariates.learn(subjects, membership, about.control).is_aliased(subjects):
+            raise Refusal(
+                f"In '{about.name}', one of {', '.join(membership)} follows from the others. Shorten membership."
+            )
+        covariates, courses = Covariates.learn(subjects, names, about.control), selection.courses
+        columns = covariates.columns(subjects)
+        return cls(
+            about,
+            subjects,
+            courses,
+            dataset.schedule,
+            covariates,
+            columns,
+            tuple(membership),
+            tuple(adjust_for),
+            on_curves,
+        )
 
     def __len__(self) -> int:
         return len(self.courses)
@@ -53,33 +80,52 @@ class Sample:
         return replace(self, courses=courses).take(courses.with_at_least(1))
 
     @cached_property
-    def schedule(self) -> tuple[float, ...]:
-        """Empty where patients are on their own days and the config gives none."""
-        return self.about.schedule or common_schedule(self.courses)
+    def attended(self) -> tuple[float, ...]:
+        """The scheduled weeks that were well attended."""
+        return attended_weeks(self.schedule, self.courses) or self.schedule.weeks
 
-    def last_visit(self, period_end: float) -> float:
-        """The last scheduled week of the study period."""
-        scheduled = [week for week in self.schedule if 0 < week <= period_end + 1e-6]
-        return max(scheduled, default=float(np.floor(period_end)) or period_end)
+    @property
+    def last_visit(self) -> float:
+        """The week at which response is judged."""
+        return self.attended[-1]
 
-    def typical_weeks(self, last_week: float) -> Floats:
-        """The schedule up to this week. Without one, as many evenly spaced weeks as a typical patient has visits."""
-        first_week = self.courses.weeks.min()
-        scheduled = [week for week in self.schedule if first_week <= week <= last_week + 1e-6]
-        usual = max(int(np.median(self.courses.visit_counts)), 2)
-        return np.array(scheduled) if scheduled[1:] else np.linspace(first_week, last_week, usual)
+    @property
+    def has_baseline(self) -> bool:
+        return self.attended[0] == 0
+
+    @cached_property
+    def seen(self) -> Flags:
+        """Patients × attended weeks."""
+        return np.isfinite(self.scores_at(self.attended))
+
+    @cached_property
+    def trial_ends(self) -> Floats:
+        """The last visit of each patient's trial."""
+        weeks = [week for week in self.schedule.weeks if week <= self.last_visit]
+        return trial_ends(weeks, self.last_seen, self.subjects["trial"])
+
+    @cached_property
+    def last_seen(self) -> Floats:
+        return self.schedule.last_seen(self.courses)
+
+    @cached_property
+    def arm_ends(self) -> dict[str, float]:
+        """The week at which each arm's data end."""
+        return {
+            arm: float(data_ends(self.attended, self.seen[members], np.ones((len(members), 1)))[0])
+            for arm, members in self.arms.items()
+        }
+
+    def weeks_until(self, last_week: float) -> Floats:
+        """The schedule from the first visit up to this week."""
+        weeks = np.array(self.schedule.weeks)
+        return weeks[(weeks >= self.courses.weeks.min() - SAME_TIME) & (weeks <= last_week + SAME_TIME)]
 
     def scores_at(self, weeks: Sequence[float]) -> Floats:
         """One row per patient and a column for each of these nominal weeks; NaN for a missed visit."""
-        visits = on_schedule(self.courses, sorted({0.0, *self.schedule, *weeks}), self.about.window)
-        scores = np.full((len(self), len(weeks)), np.nan)
-        for column, week in enumerate(weeks):
-            scores[visits.patient[visits.weeks == week], column] = visits.scores[visits.weeks == week]
-        return scores
+        schedule = self.schedule.only(sorted({0.0, *self.schedule.weeks, *weeks}))
+        return schedule.scores(self.courses)[:, np.searchsorted(schedule.weeks, weeks)]
 
+    @cached_property
     def arms(self) -> dict[str, Integers]:
-        """The patients of each arm, the control first; without two arms, everyone as ''."""
-        if "arm" not in self.subjects or self.subjects["arm"].nunique() < 2:
-            return {"": np.arange(len(self))}
-        members = self.subjects.reset_index(drop=True).groupby("arm").indices
-        return dict(sorted(members.items(), key=lambda item: item[0] != self.about.control))
+        return members_by_arm(self.subjects, self.about.control)

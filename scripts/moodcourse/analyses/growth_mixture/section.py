@@ -10,6 +10,7 @@ from moodcourse.analyses.growth_mixture.findings import cautions, findings
 from moodcourse.analyses.growth_mixture.methods import checklist, methods
 from moodcourse.analyses.growth_mixture.plausibility import published_rows
 from moodcourse.analyses.growth_mixture.points_report import points_exhibits
+from moodcourse.analyses.response_report import arms_exhibit, response_exhibit
 from moodcourse.data.dataset import Dataset
 from moodcourse.reporting import document
 from moodcourse.reporting.document import Figures
@@ -18,13 +19,19 @@ from moodcourse.reporting.guidelines import closing_sentence
 from moodcourse.reporting.stability import stability_exhibits
 from moodcourse.reporting.tables import Tables
 
-_CLASSES = "Up to 120 patients of each class in grey, under its mean curve with a 95% band."
+_CLASSES = (
+    "Up to 120 patients of each class in grey, under its mean curve with a 95% band, which ends where its members' "
+    "data "
+    "do. Dots are the means of those seen at a visit, and crosses the model's fit to those same patients: they should "
+    "coincide, though both leave the curve if those who stay differ from those who left."
+)
 
 
 def describe_analysis(
     name: str,
     settings: Mapping[str, Any],
     training: Dataset,
+    fast_week: float,
     published: Mapping[str, Any],
     tables: Tables,
     figures: Figures,
@@ -33,12 +40,14 @@ def describe_analysis(
     datasets, labels = settings["all_datasets"], tables["class_curves"].drop_duplicates("group")["label"].tolist()
     simulated = bool(tables["classes"]["simulated"].any())
     shown = [
+        response_exhibit(tables["response"]),
         *_classes(datasets, labels, tables, figures),
         *continuum_exhibits(tables, figures),
         *stability_exhibits(tables, figures),
         *points_exhibits(tables, figures),
         *dropout_exhibits(tables, figures),
         *_prediction(datasets[0], tables, figures),
+        arms_exhibit(tables["arms"]),
         *_members(labels, tables),
         *_checks(tables, figures),
         exhibits.parameters(tables["estimates"]),
@@ -53,7 +62,7 @@ def describe_analysis(
         findings(settings, tables),
         cautions(settings, tables),
         shown,
-        [*methods(settings, training, tables), closing_sentence(settings, simulated)],
+        [*methods(settings, training, tables, fast_week), closing_sentence(settings, simulated)],
         [checklist(settings, training, tables)],
     )
 
@@ -65,13 +74,14 @@ def _classes(datasets: list[str], labels: list[str], tables: Tables, figures: Fi
     for name in datasets[1:]:
         yield document.figure(f"The frozen classes applied to {name}", _CLASSES, figures[f"classes_{name}"])
     if len(labels) > 1:
+        yield exhibits.falls(tables["class_falls"])
         yield exhibits.shares(tables["shares"])
         if len(tables["nnt"]):
             yield exhibits.contrasts(tables["nnt"])
         yield exhibits.sizes(tables["classes"])
     caption = (
-        "Each line is a family of models, and lower is better. Hollow dots have a fault, which the table of models "
-        "names. The ring marks the chosen model."
+        "Each line is a family of models, with the best arm effect for each number of classes, and lower is better. "
+        "Hollow dots have a fault, which the table of models names. The ring marks the chosen model."
     )
     yield document.figure("Choosing the number of classes", caption, figures["selection"])
     yield exhibits.models(
@@ -118,7 +128,7 @@ def _checks(tables: Tables, figures: Figures) -> Iterator[document.Exhibit]:
         )
         yield document.figure("Refits by arm", caption, figures["by_arm"])
         yield exhibits.models(by_arm, tables["model_curves"], "Models by arm")
-    caption = "Thicker lines are larger classes, and chosen models are in bold."
+    caption = "Each with its best arm effect. Thicker lines are larger classes, and chosen models are in bold."
     yield document.figure("Mean curves of every model", caption, figures["mean_curves"])
     caption = (
         "Each start's log-likelihood minus the best. A long run at 0 means that the optimum is found easily. "

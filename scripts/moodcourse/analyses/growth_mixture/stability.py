@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from moodcourse.analyses.growth_mixture.classes import Classes
 from moodcourse.analyses.growth_mixture.fits import Fit, choose_fit
 from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.naming import kinds_of, labels_of
 from moodcourse.analyses.growth_mixture.refits import refit_widely
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Floats
@@ -15,7 +15,6 @@ from moodcourse.data.dataset import Dataset
 from moodcourse.evaluation.resampling import bootstrap_counts, counted
 from moodcourse.evaluation.stability import Found, Grouping
 from moodcourse.trajectory.basis import Unidentified
-from moodcourse.trajectory.mixture import Mixture
 
 
 def class_groupings(
@@ -23,32 +22,32 @@ def class_groupings(
 ) -> list[Grouping]:
     """Those with more than one class."""
     sample, seed = model.sample(training), settings["seed"]
-    groupings = [mixture_grouping("classes", model.mixture, model.labels, sample, seed)]
+    groupings = [mixture_grouping("classes", model.classes, model.labels, sample, seed)]
     latent = choose_fit(
         latent_fits, settings["latent_classes"], settings["min_class_share"], settings["chosen_latent_classes"]
     )
     if latent:
-        labels = labels_of(kinds_of(latent.fitted, settings["fast_week"], model.scale.minimum))
-        on_schedule = sample.seen_at(latent.fitted.structure.usable(sample.courses))
+        labels = latent.fitted.labels(latent.fitted.kinds(sample, model.fast_week or 0), model.scale)
+        on_schedule = sample.seen_at(latent.fitted.mixture.structure.usable(sample.courses))
         groupings.append(mixture_grouping("latent classes", latent.fitted, labels, on_schedule, seed))
     return [grouping for grouping in groupings if len(grouping.labels) > 1]
 
 
-def mixture_grouping(name: str, mixture: Mixture, labels: Sequence[str], sample: Sample, seed: int) -> Grouping:
-    weeks = mixture.structure.grid()
+def mixture_grouping(name: str, classes: Classes, labels: Sequence[str], sample: Sample, seed: int) -> Grouping:
+    weeks, mixture = classes.grid, classes.mixture
 
     def refit(counts: Floats, purpose: str) -> Found | str:
         try:
-            again = refit_widely(mixture, sample, counted(counts), seed, f"{name} {purpose}")
+            again = refit_widely(classes, sample, counted(counts), seed, f"{name} {purpose}")
             again.require_convergence()
         except Unidentified as reason:
             return str(reason)
-        return Found(again.probabilities(sample).argmax(axis=1), again.mixture.curves(weeks))
+        return Found(again.probabilities(sample).argmax(axis=1), again.classes.curves(weeks))
 
     return Grouping(
         name,
         labels,
-        Found(mixture.probabilities(sample.courses, sample.columns).argmax(axis=1), mixture.curves(weeks)),
+        Found(mixture.probabilities(sample.courses, sample.columns).argmax(axis=1), classes.curves(weeks)),
         pd.Series(weeks, name="week"),
         sample.subjects["trial"],
         lambda replicate: bootstrap_counts(len(sample), seed, "class stability", replicate),

@@ -9,12 +9,12 @@ import pandas as pd
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
 from moodcourse.data.arms import match_arms
+from moodcourse.data.attendance import well_attended
 from moodcourse.data.courses import SAME_TIME, Courses
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.data.flow import Flow
 from moodcourse.data.scales import Scale
 from moodcourse.data.schedule import on_schedule
-from moodcourse.data.visit_times import tabulated_weeks
 from moodcourse.errors import Refusal, first_few
 
 # A year of weekly visits. The work grows with the cube of their number.
@@ -51,8 +51,8 @@ class Layout:
 
     @classmethod
     def learn(cls, training: Dataset, by_arm: bool = True) -> "Layout":
-        about = training.description
-        courses, labels = _scheduled(training), pd.Series("", index=training.subjects.index)
+        about, schedule = training.description, training.schedule
+        courses, labels = _rounded(schedule.place(training.courses)), pd.Series("", index=training.subjects.index)
         if by_arm and "arm" in training.subjects:
             labels = training.subjects["arm"]
         courses = courses.keep_visits(labels.notna().to_numpy()[courses.patient])
@@ -63,8 +63,8 @@ class Layout:
         return cls(
             about.scale,
             tuple(weeks.tolist()),
-            about.window,
-            float(weeks[-1] + (about.window if about.schedule else 0)),
+            schedule.window,
+            float(weeks[-1] + min(schedule.window, np.inf if about.schedule else (weeks[-1] - weeks[-2]) / 2)),
             tuple(arms),
             about.control if about.control in arms else None,
             tuple((int(arm), int(visit)) for arm, visit in np.argwhere(attended.loc[arms].to_numpy() == 0)),
@@ -74,7 +74,7 @@ class Layout:
     def place(self, dataset: Dataset) -> Placed:
         about, weeks = dataset.description, np.array(self.weeks)
         about.require_scale(self.scale)
-        scheduled = _scheduled(dataset)
+        scheduled = _rounded(on_schedule(dataset.courses, about.schedule, about.window))
         in_range = scheduled.between(0, self.last_week)
         courses = on_schedule(in_range, self.weeks, self.window)
         arm, scores = self._arms_of(dataset, courses), _table(courses, weeks)
@@ -144,9 +144,7 @@ class Layout:
         return labels.map(positions).astype(float).fillna(-1).to_numpy(dtype=np.int64)
 
 
-def _scheduled(dataset: Dataset) -> Courses:
-    about = dataset.description
-    courses = on_schedule(dataset.courses, about.schedule, about.window)
+def _rounded(courses: Courses) -> Courses:
     # Weeks worked out from days or months can differ in the last digits.
     weeks = np.round(courses.weeks, -int(np.log10(SAME_TIME)) + 2)
     return Courses(courses.visit_counts, weeks, courses.scores).between(0, np.inf)
@@ -162,27 +160,25 @@ def _common_weeks(courses: Courses, training: Dataset) -> Floats:
     """The weeks between which a covariance can be estimated, or a refusal."""
     about = training.description
     key = f"datasets.{about.name}.schedule"
-    advice = (
-        f"Set {key} to fewer weeks, or widen its window."
-        if about.schedule
-        else f"Set {key} to the nominal weeks, like [0, 1, 2, 4, 6]; visits then go to the nearest within its window."
-    )
+    advice = f"Set {key} to fewer weeks, or widen its window."
     weeks, attendance = np.unique(courses.weeks, return_counts=True)
-    if len(weeks) > MOST_VISITS or not (about.schedule or tabulated_weeks(courses)):
+    if len(weeks) > MOST_VISITS:
         raise Refusal(
-            f"pca_model needs a common schedule, of at most {MOST_VISITS} visits, "
-            f"but '{about.name}' has {len(weeks):,} distinct times. {advice}"
+            f"pca_model takes a schedule of at most {MOST_VISITS} visits, "
+            f"but '{about.name}' has {len(weeks):,}. {advice}"
         )
     needed = len(weeks) + SPARE_PATIENTS
-    if about.schedule:
-        weeks = weeks[attendance >= needed]
-    if len(weeks) < FEWEST_VISITS or attendance.max() < needed:
+    seen = ~np.isnan(_table(courses, weeks))
+    together = seen.T.astype(float) @ seen
+    # A time that a few patients came at, in place of another, is no visit of its own.
+    main = well_attended(attendance, len(courses)) & (attendance >= needed)
+    kept = (attendance >= needed) & (main | (together[:, attendance >= needed].min(axis=1, initial=needed) >= needed))
+    weeks, together = weeks[kept], together[np.ix_(kept, kept)]
+    if len(weeks) < FEWEST_VISITS:
         raise Refusal(
             f"pca_model needs at least {FEWEST_VISITS} visits with {needed} patients each, but '{about.name}' has "
-            f"{np.sum(attendance >= needed)}. Check its time_unit, and the weeks in {key}."
+            f"{len(weeks)}. Check its time_unit, and the weeks in {key}."
         )
-    seen = ~np.isnan(_table(courses.keep_visits(np.isin(courses.weeks, weeks)), weeks))
-    together = seen.T.astype(float) @ seen
     if together.min() < needed:
         first, second = np.unravel_index(np.argmin(together + needed * np.eye(len(weeks))), together.shape)
         raise Refusal(

@@ -6,36 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from moodcourse.analyses.principal_points.curves import Population
 from moodcourse.analyses.principal_points.partition import Partition
-from moodcourse.arrays import Floats, Integers
-from moodcourse.data.courses import Courses
+from moodcourse.arrays import Floats
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.data.schedule import on_schedule
-from moodcourse.data.visit_times import tabulated_weeks
-from moodcourse.errors import Refusal
 from moodcourse.progress import tracked
 from moodcourse.trajectory.mixed_model import MixedModel, Posterior
-
-
-def visits_in_range(population: Population, dataset: Dataset) -> Courses:
-    """Every patient, with the visits that the model can speak for."""
-    about, basis = dataset.description, population.model.basis
-    about.require_scale(population.scale)
-    return dataset.courses.between(basis.first_week, basis.last_week)
-
-
-def eligible(population: Population, dataset: Dataset) -> tuple[Integers, Courses]:
-    """The rows of `dataset.subjects` with enough visits in the model's range, and those visits."""
-    courses = visits_in_range(population, dataset)
-    patients = courses.with_at_least(population.min_visits)
-    if not len(patients):
-        basis = population.model.basis
-        raise Refusal(
-            f"No patient in '{dataset.description.name}' has {population.min_visits} scores within the model's "
-            f"weeks {basis.first_week:g} to {basis.last_week:g}. Check its time_unit, or lower min_visits."
-        )
-    return patients, courses.take(patients)
 
 
 def classify(partitions: Sequence[Partition], dataset: Dataset) -> pd.DataFrame:
@@ -45,15 +20,15 @@ def classify(partitions: Sequence[Partition], dataset: Dataset) -> pd.DataFrame:
     and for each k, group_K and probability_K_G for every group G.
     """
     population = partitions[0].population
-    patients, courses = eligible(population, dataset)
-    posterior = population.model.posterior(courses)
+    selection = population.select(dataset)
+    posterior = population.model.posterior(selection.courses)
     columns = {f"pc{axis}": means for axis, means in enumerate(posterior.means.T, 1)}
     columns["typicality"] = _typicality(population.model, posterior)
     for partition in tracked(partitions, "partition"):
         probabilities = partition.points.probabilities(population.model, posterior)
         columns[f"group_{partition.k}"] = probabilities.argmax(axis=1) + 1
         columns |= {f"probability_{partition.k}_{group}": each for group, each in enumerate(probabilities.T, 1)}
-    keys = dataset.subjects.iloc[patients][KEY].reset_index(drop=True)
+    keys = dataset.subjects.iloc[selection.patients][KEY].reset_index(drop=True)
     keys.insert(0, "dataset", dataset.description.name)
     simulated = population.simulated or dataset.description.simulated
     return keys.join(pd.DataFrame(columns)).assign(simulated=simulated)
@@ -74,12 +49,7 @@ def assignments(partition: Partition, classified: pd.DataFrame) -> pd.DataFrame:
 
 def observed_means(partitions: Sequence[Partition], dataset: Dataset, classified: pd.DataFrame) -> pd.DataFrame:
     """Each group's mean score at each scheduled visit, to set beside its curve."""
-    about = dataset.description
-    courses = eligible(partitions[0].population, dataset)[1]
-    if weeks := about.schedule or tabulated_weeks(courses):
-        courses = on_schedule(courses, weeks, about.window if about.schedule else 0)
-    else:
-        courses = courses.keep_visits(np.zeros(len(courses.weeks), dtype=bool))
+    courses = dataset.schedule.place(partitions[0].population.select(dataset).courses)
     visits = pd.DataFrame({"week": courses.weeks, "score": courses.scores})
     tables = [
         visits.assign(k=each.k, group=classified[f"group_{each.k}"].to_numpy()[courses.patient])

@@ -9,10 +9,10 @@ from moodcourse.arrays import Floats
 from moodcourse.data.courses import Courses
 from moodcourse.data.covariates import Coding
 from moodcourse.data.dataset import Dataset
-from moodcourse.trajectory.basis import Basis, Unidentified
+from moodcourse.trajectory.basis import Unidentified
 from moodcourse.trajectory.design import Design
-from moodcourse.trajectory.identification import check_identified
-from moodcourse.trajectory.mixed_model import starting_values
+from moodcourse.trajectory.identification import identified_rank
+from moodcourse.trajectory.mixed_model import MixedModel, random_design, starting_values
 from moodcourse.trajectory.optimise import maximise
 
 MOST_LEVELS = 40
@@ -23,13 +23,14 @@ COLUMNS = [
 
 def with_covariate(population: Population, dataset: Dataset, name: str) -> tuple[pd.Series, Courses, Coding]:
     """The values and visits of the analysed patients who have this covariate, or raise Unidentified."""
-    values = dataset.subjects[name].iloc[dataset.courses.with_at_least(population.min_visits)].dropna()
+    selection = population.select(dataset)
+    values = dataset.subjects[name].iloc[selection.patients].dropna()
     if values.nunique() < 2:
         raise Unidentified("it does not vary")
     coding = Coding.learn(values)
     if len(coding.levels) > MOST_LEVELS:
         raise Unidentified(f"it has more than {MOST_LEVELS} categories")
-    return values, dataset.courses.take(values.index.to_numpy()), coding
+    return values, selection.courses.take(np.searchsorted(selection.patients, values.index)), coding
 
 
 def covariate_tests(population: Population, dataset: Dataset) -> pd.DataFrame:
@@ -39,16 +40,17 @@ def covariate_tests(population: Population, dataset: Dataset) -> pd.DataFrame:
     for name in names + (["trial"] if dataset.subjects["trial"].nunique() > 1 else []):
         try:
             values, courses, coding = with_covariate(population, dataset, name)
-            rows.append({"covariate": name} | _test(courses, population.model.basis, coding.columns(values)))
+            rows.append({"covariate": name} | _test(courses, population.model, coding.columns(values)))
         except Unidentified as reason:
             rows.append({"covariate": name, "note": f"not tested: {reason}"})
     return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(["n_subjects", "overall_df", "time_df"], "Int64"))
 
 
-def _test(courses: Courses, basis: Basis, columns: Floats) -> dict[str, object]:
+def _test(courses: Courses, model: MixedModel, columns: Floats) -> dict[str, object]:
+    basis, random = model.basis, random_design(model.basis, model.random)
+
     def loglik(design: Design) -> float:
-        check_identified(design)
-        optimum = maximise(design, starting_values(design))
+        optimum = maximise(design, starting_values(design, identified_rank(design)))
         if not optimum.converged:
             raise Unidentified("a model did not converge")
         return optimum.loglik
@@ -56,10 +58,10 @@ def _test(courses: Courses, basis: Basis, columns: Floats) -> dict[str, object]:
     def level_only(weeks: Floats) -> Floats:
         return np.ones((len(weeks), 1))
 
-    full = loglik(Design.build(courses, basis, basis, covariates=columns))
+    full = loglik(Design.build(courses, basis, random, covariates=columns))
     reduced = {
-        "overall": (Design.build(courses, basis, basis), basis.size),
-        "time": (Design.build(courses, basis, basis, covariates=columns, covariate_effect=level_only), basis.size - 1),
+        "overall": (Design.build(courses, basis, random), basis.size),
+        "time": (Design.build(courses, basis, random, covariates=columns, covariate_effect=level_only), basis.size - 1),
     }
     row: dict[str, object] = {"n_subjects": len(courses), "note": ""}
     for test, (design, terms) in reduced.items():

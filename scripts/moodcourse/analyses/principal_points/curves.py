@@ -1,21 +1,25 @@
 """Fit the mixed model whose distribution of curves is to be partitioned, and tabulate it."""
 
 from dataclasses import asdict, dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from moodcourse.data.attendance import attended_weeks
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.scales import Scale
+from moodcourse.data.schedule import modelled_weeks
+from moodcourse.data.selection import Selection, select
 from moodcourse.errors import Refusal
-from moodcourse.trajectory.basis import Basis, BasisSpec, Unidentified, basis_name
+from moodcourse.trajectory.basis import DEGREES, RANDOM_EFFECTS, Basis, BasisSpec, Unidentified, basis_name
 from moodcourse.trajectory.mixed_model import MixedModel, fit_mixed_model
 
 AUTO_BASES = ("cubic", "quadratic", "linear")
 MODEL_COLUMNS = [
     "model", "arm", "basis", "classes", "covariance", "residual", "estimation", "n_subjects", "n_visits",
-    "n_parameters", "loglik", "bic", "converged", "chosen", "note",
+    "n_parameters", "loglik", "bic", "converged", "chosen", "note", "arm_effect", "random", "aic",
 ]  # fmt: skip
 
 
@@ -27,6 +31,11 @@ class Population:
     scale: Scale
     min_visits: int
     simulated: bool
+
+    def select(self, dataset: Dataset) -> Selection:
+        """The patients and visits of a data set that the model can speak for."""
+        dataset.description.require_scale(self.scale)
+        return select(dataset, (self.model.basis.first_week, self.model.basis.last_week), self.min_visits)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"model": self.model.to_json(), "scale": asdict(self.scale)}
@@ -44,29 +53,36 @@ def fit_population(
     estimation: str = "ml",
     min_visits: int = 3,
     period_weeks: float | None = None,
+    random: str = "auto",
 ) -> tuple[Population, pd.DataFrame]:
     """The first basis that can be fitted, and a table of every one tried."""
     about = dataset.description
-    courses = dataset.courses.take(dataset.courses.with_at_least(min_visits))
-    if not len(courses):
-        raise Refusal(f"No patient in '{about.name}' has {min_visits} scores. Lower min_visits.")
+    first_week, last_week = modelled_weeks(dataset.courses)
+    courses = select(dataset, (first_week, max(last_week, period_weeks or 0)), min_visits).courses
     tried = []
-    for spec in AUTO_BASES if basis == "auto" else [basis]:
+    # A polynomial through every visit would swing freely between them.
+    visits = len(attended_weeks(dataset.schedule, courses))
+    specs = [name for name in AUTO_BASES if DEGREES[name] <= max(visits - 2, 1)] if basis == "auto" else [basis]
+    for terms, spec in product(RANDOM_EFFECTS[:-1] if random == "auto" else [random], specs):
         name = basis_name(spec)
         row = {"model": "mixed_model", "arm": "all", "basis": name, "classes": 1, "covariance": "shared"}
         row |= {"residual": "constant", "estimation": estimation, "n_subjects": len(courses)}
         row |= {"n_visits": len(courses.weeks), "converged": False, "chosen": False}
+        row |= {"arm_effect": "none", "random": terms}
         try:
-            model = fit_mixed_model(courses, Basis.learn(spec, courses, period_weeks), reml=estimation == "reml")
+            model = fit_mixed_model(
+                courses, Basis.learn(spec, courses, period_weeks), reml=estimation == "reml", random=terms
+            )
         except Unidentified as reason:
             tried.append(row | {"note": f"skipped: {reason}"})
             continue
         row |= {"n_parameters": model.n_parameters, "loglik": model.loglik, "bic": model.bic}
+        row |= {"aic": 2 * (model.n_parameters - model.loglik)}
         tried.append(row | {"converged": model.converged, "chosen": model.usable, "note": _note(model)})
         if model.usable:
             table = pd.DataFrame(tried, columns=MODEL_COLUMNS).astype({"n_parameters": "Int64"})
             return Population(model, about.scale, min_visits, about.simulated), table
-    reasons = "; ".join(f"{row['basis']} ({row['note']})" for row in tried)
+    reasons = "; ".join(dict.fromkeys(f"{row['basis']} ({row['note']})" for row in tried))
     remedy = "Check the columns of times and scores." if basis == "auto" else "Choose a simpler basis, or auto."
     raise Refusal(f"No curves could be fitted to '{about.name}': {reasons}. {remedy}")
 
@@ -94,7 +110,7 @@ def components_table(model: MixedModel) -> pd.DataFrame:
 
 
 def _note(model: MixedModel) -> str:
-    rank, size = len(model.spreads), model.basis.size
+    rank, size = len(model.spreads), model.basis.random_terms(model.random).shape[1] - model.saturated
     notes = {
         "did not converge": not model.converged,
         "patients do not differ by more than the residual": rank == 0,

@@ -23,15 +23,17 @@ def window_title(row: Any) -> str:
 def models(tried: pd.DataFrame) -> Exhibit:
     return table(
         "Mixed model",
-        "Every term is both a fixed and a random effect. BIC counts patients as the sample size.",
-        ["Basis", "Estimation", "Patients", "Scores", "Parameters", "Log-likelihood", "BIC", "Converged", "Note"],
+        "Random says which terms vary between patients. BIC counts patients as the sample size.",
+        ["Basis", "Random", "Estimation", "Patients", "Scores", "Parameters", "Log-likelihood", "BIC",
+         "Converged", "Note"],
         (
-            [row.basis, row.estimation.upper(), f"{row.n_subjects:,}", f"{row.n_visits:,}", number(row.n_parameters, 0),
-             number(row.loglik), number(row.bic, 1), "yes" if row.converged else "no", row.note]
+            [row.basis, row.random, row.estimation.upper(), f"{row.n_subjects:,}", f"{row.n_visits:,}",
+             number(row.n_parameters, 0), number(row.loglik), number(row.bic, 1), "yes" if row.converged else "no",
+             row.note]
             for row in tried.itertuples()
         ),
         "tables/models.csv",
-        text_columns=2,
+        text_columns=3,
     )  # fmt: skip
 
 

@@ -9,7 +9,6 @@ from moodcourse.analyses.principal_points.partition import Partition, Points, lo
 from moodcourse.data.cells import as_text
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.trajectory.basis import Unidentified
-from moodcourse.trajectory.mixed_model import fit_mixed_model
 
 CURVE_COLUMNS = ["covariate", "value", "k", "r2", "group", "week", "score", "note"]
 ASSIGNMENT_COLUMNS = ["covariate", *KEY, "group", "probability"]
@@ -26,7 +25,7 @@ def partition_given(
         try:
             values, courses, coding = with_covariate(population, dataset, name)
             columns = coding.columns(values)
-            model = fit_mixed_model(courses, basis, reml=population.model.reml, covariates=columns)
+            model = population.model.refit(courses, columns)
             if not model.usable:
                 raise Unidentified("the model did not converge, or leaves no variation between patients")
         except Unidentified as reason:

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.principal_points.classify import eligible
 from moodcourse.analyses.principal_points.curves import Population
 from moodcourse.analyses.principal_points.partition import Partition
 from moodcourse.data.dataset import Dataset
 from moodcourse.evaluation.intervals import Z_95, proportion
 from moodcourse.trajectory.basis import Unidentified
-from moodcourse.trajectory.mixed_model import fit_mixed_model
 
 OUTSIDE_BELOW = 0.05
 SHIFT_COLUMNS = ["dataset", "term", "training", "validation", "shift", "shift_low", "shift_high", "note", "simulated"]
@@ -56,7 +54,7 @@ def shift_table(population: Population, validation: Sequence[Dataset]) -> pd.Dat
 
 def _shifts(population: Population, dataset: Dataset) -> list[dict[str, object]]:
     model, basis = population.model, population.model.basis
-    courses = eligible(population, dataset)[1]
+    courses = population.select(dataset).courses
     terms = [*basis.term_names, *(f"component {axis} (SD)" for axis in range(1, len(model.spreads) + 1))]
     contrasts = np.vstack([basis.to_terms, (model.axes / model.spreads).T])
     # Components are measured from the training mean.
@@ -65,7 +63,7 @@ def _shifts(population: Population, dataset: Dataset) -> list[dict[str, object]]
     try:
         if courses.weeks.max() < basis.first_week + 0.9 * (basis.period_end - basis.first_week):
             raise Unidentified("this study ends before the study period does")
-        refit = fit_mixed_model(courses, basis, reml=model.reml)
+        refit = model.refit(courses)
         note = "" if refit.converged else "not estimable: the refit did not converge"
     except Unidentified as reason:
         note = f"not estimable: {reason}"

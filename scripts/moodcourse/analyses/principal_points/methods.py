@@ -10,13 +10,19 @@ from moodcourse.reporting.formats import counted, listing
 from moodcourse.reporting.stability import stability_methods
 from moodcourse.reporting.tables import Tables
 
+_RANDOM = {
+    "all": "every term both fixed and random",
+    "slope": "a random intercept and slope",
+    "intercept": "a random intercept",
+}
+
 
 def methods(settings: Mapping[str, Any], about: Description, tables: Tables, k: int) -> Iterator[str]:
     model = next(tables["models"].query("chosen").itertuples())
     yield (
         f"We modelled scores on the {about.scale} in the {model.n_subjects:,} patients of {about.name} who had at "
         f"least {counted(settings['min_visits'], 'score')} by a linear mixed model with {model.basis} curves in "
-        f"weeks and every term both fixed and random, fitted by {'restricted ' * (model.estimation == 'reml')}maximum "
+        f"weeks and {_RANDOM[model.random]}, fitted by {'restricted ' * (model.estimation == 'reml')}maximum "
         "likelihood. Missed visits were taken to be missing at random."
     )
     end = settings["period_weeks"]

@@ -15,8 +15,7 @@ from moodcourse.analyses.principal_points.draws import normal_draws
 from moodcourse.analyses.principal_points.search import best_mirror_image, find_principal_points
 from moodcourse.arrays import Floats, ReadOnlyArrays
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.scales import Scale
-from moodcourse.reporting.formats import number
+from moodcourse.reporting.formats import course_labels
 from moodcourse.reporting.stored import read_json, read_model, write_json, write_model
 from moodcourse.trajectory.mixed_model import MixedModel, Posterior
 
@@ -86,15 +85,8 @@ class Partition:
         return cls.from_json(read_model(METHOD, path))
 
 
-def course_labels(ends: Floats, scale: Scale) -> list[str]:
-    """Given each curve's first and last score."""
-    digits = 0 if scale.maximum - scale.minimum > 20 else 1
-    return [f"from {number(start, digits)} to {number(end, digits)}" for start, end in ends]
-
-
 def place_points(population: Population, training: Dataset, ks: Sequence[int]) -> list[Partition]:
-    courses = training.courses.take(training.courses.with_at_least(population.min_visits))
-    posterior = population.model.posterior(courses)
+    posterior = population.model.posterior(population.select(training).courses)
     return [Partition(population, Points.place(population.model, posterior, k)) for k in ks]
 
 

@@ -6,21 +6,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.principal_points.classify import assignments, classify, visits_in_range
+from moodcourse.analyses.principal_points.classify import assignments, classify
 from moodcourse.analyses.principal_points.partition import Partition
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.errors import Refusal
 
 
 def predict(model: str | Path, dataset: Dataset) -> pd.DataFrame:
     """One row per patient. `visits` counts the scores used, and with none the group is empty."""
     partition = Partition.load(model)
     population, about = partition.population, dataset.description
-    visits, basis = visits_in_range(population, dataset).visit_counts, population.model.basis
-    weeks = f"the model's weeks {basis.first_week:g} to {basis.last_week:g}"
-    if not visits.any():
-        raise Refusal(f"No patient in '{about.name}' has a score within {weeks}. Check its time_unit.")
     lenient = replace(partition, population=replace(population, min_visits=1))
+    visits, basis = lenient.population.select(dataset).visit_counts, population.model.basis
+    weeks = f"the model's weeks {basis.first_week:g} to {basis.last_week:g}"
     scored = assignments(partition, classify([lenient], dataset)).drop(columns=["dataset", "simulated"])
     table = dataset.subjects[KEY].merge(scored, how="left", on=KEY).astype({"group": "Int64"})
     table.insert(0, "dataset", about.name)

@@ -3,24 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.principal_points.classify import eligible
 from moodcourse.analyses.principal_points.partition import Partition, Points
 from moodcourse.arrays import Floats
 from moodcourse.data.dataset import Dataset
 from moodcourse.evaluation.resampling import bootstrap_counts, counted, realign
 from moodcourse.evaluation.stability import Found, Grouping
 from moodcourse.trajectory.basis import Unidentified
-from moodcourse.trajectory.mixed_model import Posterior, fit_mixed_model
+from moodcourse.trajectory.mixed_model import Posterior
 
 
 def partition_grouping(partition: Partition, training: Dataset, seed: int) -> Grouping:
-    model, (patients, courses) = partition.population.model, eligible(partition.population, training)
+    model, selection = partition.population.model, partition.population.select(training)
+    courses = selection.courses
     weeks = model.basis.grid()
 
     def refit(counts: Floats, _: str) -> Found | str:
         sample = counted(counts)
         try:
-            again = fit_mixed_model(courses.take(sample), model.basis, reml=model.reml)
+            again = model.refit(courses.take(sample))
         except Unidentified as reason:
             return str(reason)
         if not again.usable:
@@ -39,7 +39,7 @@ def partition_grouping(partition: Partition, training: Dataset, seed: int) -> Gr
         partition.labels,
         Found(groups, partition.curves(weeks)),
         pd.Series(weeks, name="week"),
-        training.subjects["trial"].iloc[patients],
+        training.subjects["trial"].iloc[selection.patients],
         lambda replicate: bootstrap_counts(len(courses), seed, "principal points stability", replicate),
         refit,
     )

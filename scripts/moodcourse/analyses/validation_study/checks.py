@@ -6,12 +6,13 @@ from functools import partial
 import pandas as pd
 
 from moodcourse.analyses.validation_study import mixtures, outcomes
-from moodcourse.analyses.validation_study.scenarios import POWER_AT, SINGLE_POPULATIONS
+from moodcourse.analyses.validation_study.scenarios import DRUG_EFFECTS, POWER_AT, SINGLE_POPULATIONS, drug_scenario
 from moodcourse.progress import tracked
 
 CHECKS: dict[str, Callable[[int, int], Mapping[str, float]]] = {
     **{" ".join(each): partial(mixtures.single_population, *each) for each in SINGLE_POPULATIONS},
     **{f"three classes {patients}": partial(mixtures.three_classes, patients) for patients in POWER_AT},
+    **{drug_scenario(*each): partial(mixtures.drug_effect, *each) for each in DRUG_EFFECTS},
     "likelihood ratio": mixtures.likelihood_ratio,
     "relapse": outcomes.relapse,
     "prediction": outcomes.prediction,

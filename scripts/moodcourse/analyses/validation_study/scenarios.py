@@ -25,6 +25,12 @@ SINGLE_POPULATIONS = [
     ("flat", "middle"),
 ]
 POWER_AT = (1357, 500, 200)
+# The population, the points that the drug takes off, and the patients.
+DRUG_EFFECTS = [*product(["mid_scale"], [2, 3, 6], [400, 1357, 5000]), *product(["three_classes"], [0, 2], [1357])]
+
+
+def drug_scenario(population: str, effect: float, patients: int) -> str:
+    return f"drug effect {effect} {population} {patients}"
 
 
 def rejects(p_value: float) -> float:

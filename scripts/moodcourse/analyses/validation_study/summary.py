@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.validation_study.scenarios import DROPOUT, POPULATIONS, POWER_AT, SINGLE_POPULATIONS
+from moodcourse.analyses.validation_study.scenarios import (
+    DROPOUT,
+    DRUG_EFFECTS,
+    POPULATIONS,
+    POWER_AT,
+    SINGLE_POPULATIONS,
+    drug_scenario,
+)
 
 _TESTS = {
     "likelihood ratio": "Bootstrap likelihood-ratio test of 2 classes against 1, on the normal population",
@@ -17,7 +24,9 @@ _INTERVALS = {
     "AUC of total": "Held-out AUC of the model of the total",
     "AUC of items": "Held-out AUC of the model of the items",
 }
+_IN_OTHER_TABLES = ["valley", "true classes", "difference in response"]
 POWER_SOUGHT = 0.85
+ONE_CLASS_SOUGHT, THREE_CLASSES_SOUGHT = 0.95, 0.9
 
 
 def rates_table(verdicts: pd.DataFrame) -> pd.DataFrame:
@@ -30,12 +39,18 @@ def rates_table(verdicts: pd.DataFrame) -> pd.DataFrame:
     valley, by_bic = rates["verdict"] == "valley", rates["verdict"] == "classes by BIC"
     level = (valley & ~power) | rates["verdict"].isin(_TESTS)
     paper_sized = valley & (rates["scenario"] == f"three classes {POWER_AT[0]}")
-    target = np.select([level, paper_sized, valley | by_bic], [0.05, POWER_SOUGHT, np.nan], 0.95)
+    true_classes = rates["verdict"] == "true classes"
+    of_three = true_classes & rates["scenario"].str.contains("three_classes")
+    target = np.select(
+        [level, paper_sized, valley | by_bic, of_three, true_classes],
+        [0.05, POWER_SOUGHT, np.nan, THREE_CLASSES_SOUGHT, ONE_CLASS_SOUGHT],
+        0.95,
+    )
     excess, allowed = rates["rate"] - target, 3 * np.sqrt(target * (1 - target) / rates["datasets"])
     # This one is a mean over groups, and varies less than a count would.
     allowed = allowed.mask(rates["verdict"] == "hazard ratios in groups", 3 * rates["standard_error"])
     # The continuum test's null is wide, so it may well reject less often than its level.
-    met = np.select([paper_sized, valley], [excess >= 0, excess <= allowed], excess.abs() <= allowed)
+    met = np.select([paper_sized | true_classes, valley], [excess >= 0, excess <= allowed], excess.abs() <= allowed)
     return rates.assign(target=target, met=pd.Series(met, dtype="boolean").mask(np.isnan(target)))
 
 
@@ -47,10 +62,10 @@ def page(rates: pd.DataFrame) -> str:
         return f"{100 * row['rate']:.1f} ({100 * np.nan_to_num(row['standard_error']):.1f}){missed}"
 
     def both(scenario: str) -> list[str]:
-        return [cell(found.loc[scenario, verdict]) for verdict in ("classes by BIC", "valley")]
+        return [cell(row) for _, row in found.loc[scenario].head(2).iterrows()]
 
     def others(target: float) -> Iterable[list[str]]:
-        for _, row in rates[(rates["target"] == target) & (rates["verdict"] != "valley")].iterrows():
+        for _, row in rates[(rates["target"] == target) & ~rates["verdict"].isin(_IN_OTHER_TABLES)].iterrows():
             yield [
                 (_TESTS | _INTERVALS).get(row["verdict"], row["verdict"].capitalize()),
                 str(row["datasets"]),
@@ -63,6 +78,25 @@ def page(rates: pd.DataFrame) -> str:
         [
             f"All data are simulated, {rates['datasets'].max()} data sets for each scenario. Figures are percentages, "
             "with Monte Carlo standard errors in brackets.",
+            _table(
+                "A drug effect",
+                [
+                    "Population",
+                    "Points off every curve",
+                    "Patients",
+                    "True number of classes",
+                    "Response interval covers",
+                ],
+                (
+                    [
+                        "Three classes" if kind == "three_classes" else "Normal",
+                        str(effect),
+                        f"{n:,}",
+                        *both(drug_scenario(kind, effect, n)),
+                    ]
+                    for kind, effect, n in DRUG_EFFECTS
+                ),
+            ),
             _table("Single populations", ["Population", "Drop-out", *verdicts], nulls),
             _table(
                 "Three true classes",

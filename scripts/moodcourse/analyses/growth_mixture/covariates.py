@@ -1,7 +1,7 @@
-"""The covariates that class shares depend on, coded as in the training data."""
+"""The covariates of a mixture's shares and curves, coded as in the training data."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,16 +17,19 @@ MOST_TERMS = 100
 
 
 @dataclass(frozen=True)
-class Membership:
+class Covariates:
     codings: tuple[Coding, ...]
     control: str | None
 
     @classmethod
-    def learn(cls, subjects: pd.DataFrame, names: Sequence[str], control: str | None) -> "Membership":
+    def learn(cls, subjects: pd.DataFrame, names: Sequence[str], control: str | None) -> "Covariates":
         """From patients who have every value. A covariate that does not vary is left out."""
-        learnt = cls(tuple(Coding.learn(subjects[name]) for name in names if subjects[name].nunique() > 1), control)
+        codings = [Coding.learn(subjects[name]) for name in names if subjects[name].nunique() > 1]
+        learnt = cls(tuple(_control_first(each, control) if each.name == "arm" else each for each in codings), control)
         if len(learnt.terms) > MOST_TERMS:
-            raise Refusal(f"membership has {len(learnt.terms)} terms, and the limit is {MOST_TERMS}. List fewer.")
+            raise Refusal(
+                f"membership and adjust_for have {len(learnt.terms)} terms, and the limit is {MOST_TERMS}. List fewer."
+            )
         return learnt
 
     @property
@@ -41,6 +44,14 @@ class Membership:
             for term in [f"{coding.name}: {level}" for level in coding.levels[1:]] or [f"{coding.name}, per SD"]
         ]
 
+    @property
+    def owners(self) -> list[str]:
+        """The covariate that each column belongs to."""
+        return [coding.name for coding in self.codings for _ in coding.levels[1:] or [coding.name]]
+
+    def columns_of(self, names: Sequence[str]) -> tuple[int, ...]:
+        return tuple(column for column, owner in enumerate(self.owners) if owner in names)
+
     def is_aliased(self, subjects: pd.DataFrame) -> bool:
         rows = np.unique(self.columns(subjects), axis=0) if self.codings else np.zeros((1, 0))
         return bool(np.linalg.matrix_rank(np.column_stack([np.ones(len(rows)), rows])) <= rows.shape[1])
@@ -52,8 +63,6 @@ class Membership:
         """Another data set's values in the training data's spelling. Missing ones stay missing."""
         translated = {}
         for coding in self.codings:
-            if coding.name not in subjects:
-                raise Refusal(f"The model's class shares depend on {coding.name}, which '{dataset}' does not have.")
             values = subjects[coding.name]
             present = list(values.dropna().unique())
             if not coding.levels:
@@ -67,8 +76,7 @@ class Membership:
                 raise Refusal(
                     f"'{dataset}' has {coding.name} {first_few(unknown)}, but the model knows only "
                     f"{first_few(coding.levels, 10)}. Spell them alike"
-                    + (", set control in both data sets," if coding.name == "arm" else "")
-                    + f" or take {coding.name} out of membership."
+                    + (", or set control in both data sets." if coding.name == "arm" else ", or fit without it.")
                 )
             translated[coding.name] = values.map(spelling)
         return subjects.assign(**translated)
@@ -77,6 +85,11 @@ class Membership:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Membership":
+    def from_json(cls, stored: dict[str, Any]) -> "Covariates":
         codings = (Coding(**coding | {"levels": tuple(coding["levels"])}) for coding in stored["codings"])
         return cls(tuple(codings), stored["control"])
+
+
+def _control_first(arm: Coding, control: str | None) -> Coding:
+    """The first level is the one that the others are compared with."""
+    return replace(arm, levels=tuple(sorted(arm.levels, key=lambda level: level != control)))

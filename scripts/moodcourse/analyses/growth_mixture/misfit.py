@@ -1,0 +1,38 @@
+"""Observed against fitted means, by class and visit."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.data.attendance import well_attended
+from moodcourse.data.schedule import scheduled_visits
+from moodcourse.evaluation.intervals import LEVEL
+from moodcourse.trajectory.mixture import Mixture
+
+
+def fitted_means(mixture: Mixture, sample: Sample) -> pd.DataFrame:
+    """Means weighted by class probability, of the scores and of the same patients' own fitted curves.
+
+    Those who stay differ from their class, so its mean curve would be the wrong comparator. A visit is `missed` if
+    it was well attended, and the gap is over half the SD of all scores there and beyond chance (Bonferroni).
+    """
+    courses, probabilities = sample.courses, mixture.probabilities(sample.courses, sample.columns)
+    kept, nominal = scheduled_visits(courses, sample.schedule.weeks, sample.schedule.window)
+    patient, scores, terms = courses.patient[kept], courses.scores[kept], mixture.structure.fixed(courses.weeks[kept])
+    weeks, visit = np.unique(nominal[kept], return_inverse=True)
+    sd = pd.Series(scores).groupby(visit).std().to_numpy()
+    tables = []
+    for at, posterior in enumerate(mixture.posteriors(courses, sample.columns)):
+        weight, residual = probabilities[patient, at], scores - (terms * posterior.means[patient]).sum(axis=1)
+        n = np.bincount(visit, weight)
+        observed, gap = (np.bincount(visit, weight * each) / n for each in (scores, residual))
+        error = np.sqrt(np.bincount(visit, (weight * (residual - gap[visit])) ** 2)) / n
+        columns = {"group": at + 1, "week": weeks, "n": n, "observed": observed, "fitted": observed - gap, "gap": gap}
+        columns |= {"standard_error": error, "sd": sd, "well_attended": well_attended(n, probabilities[:, at].sum())}
+        tables.append(pd.DataFrame(columns)[n >= 0.5])
+    table = pd.concat(tables, ignore_index=True)
+    chance = ndtri(1 - LEVEL / 2 / max(table["well_attended"].sum(), 1)) * table["standard_error"]
+    # Where everyone has the same score, as on entry to some trials, there is no SD to measure a gap by.
+    wide = (table["gap"].abs() > np.maximum(table["sd"] / 2, chance)) & (table["sd"] > 0)
+    return table.assign(missed=table["well_attended"] & wide)
