@@ -5,7 +5,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PARTS = ("workflow", "scripts/*.py", "envs/moodcourse.*", "config/config.yaml")
+PARTS = ("workflow", "scripts/*/*.py", "envs/moodcourse.*", "config/config.yaml")
 
 
 class Bundle(BuildHookInterface):
@@ -13,5 +13,5 @@ class Bundle(BuildHookInterface):
         if version == "editable":
             return
         root = Path(self.root)
-        for path in (path for part in PARTS for path in root.glob(part)):
+        for path in (path for part in PARTS for path in root.glob(part) if path.parent.name != "moodcourse"):
             build_data["force_include"][str(path)] = f"moodcourse/bundle/{path.relative_to(root).as_posix()}"

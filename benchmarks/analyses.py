@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.trials import Shape, simulated_trial
 from moodcourse.analyses.early_improvement.fitting import Procedure, fit_outcome
-from moodcourse.analyses.early_improvement.model import EarlyModels
+from moodcourse.analyses.early_improvement.model import FittedEarlyImprovement
 from moodcourse.analyses.early_improvement.patients import prepare_patients
 from moodcourse.analyses.early_improvement.performance import judge
 from moodcourse.analyses.early_improvement.plan import draw_plan
@@ -16,15 +16,14 @@ from moodcourse.analyses.growth_mixture.search import fit_family
 from moodcourse.analyses.pca_model.folds import draw_folds
 from moodcourse.analyses.pca_model.layout import Layout
 from moodcourse.analyses.pca_model.selection import fit_candidates
-from moodcourse.analyses.principal_points.classify import classify
-from moodcourse.analyses.principal_points.curves import fit_population
-from moodcourse.analyses.principal_points.partition import place_points
-from moodcourse.analyses.subtypes.chain import fit_subtypes
+from moodcourse.analyses.principal_points.model import classify, place_points
+from moodcourse.analyses.principal_points.population import fit_population
+from moodcourse.analyses.subtypes.estimator import Subtypes
 from moodcourse.config.early_improvement import EarlyImprovementConfig
 from moodcourse.config.pca_model import PcaModelConfig
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.survey import Survey
-from moodcourse.simulation.survey_analysis import analysis, simulated_survey
+from moodcourse.simulation.survey_analysis import ANALYSIS, simulated_survey
 from moodcourse.trajectory.nonlinear import fit_nonlinear
 
 SEED, STARTS = 1, 6
@@ -51,15 +50,15 @@ def pca_model(dataset: Dataset) -> str:
 
 def early_improvement(dataset: Dataset) -> str:
     config = EarlyImprovementConfig(method="early_improvement", dataset="benchmark")
-    plan, split = draw_plan(dataset, dict(config) | {"seed": SEED, "uses_items": True})
+    plan, split = draw_plan(dataset, config, SEED)
     patients = prepare_patients(plan, dataset, split)
     fitted = fit_outcome(Procedure(plan, SEED), patients[~patients["held_out"]], "response", 6.0, config.models)
-    judge(EarlyModels(plan, tuple(each.fit for each in fitted)), {plan.dataset: patients})
+    judge(FittedEarlyImprovement(plan, tuple(each.fit for each in fitted)), {plan.dataset: patients})
     return f"up to {max(each.summary.get('candidates', 0) for each in fitted):,} terms"
 
 
 def subtypes(survey: Survey) -> str:
-    return f"{len(fit_subtypes(survey, analysis(), SEED).centres)} clusters"
+    return f"{len(Subtypes(seed=SEED, **ANALYSIS).fit(survey).predict(survey)):,} classified"
 
 
 ANALYSES: dict[str, Callable[[Any], str]] = {
@@ -82,7 +81,7 @@ def warm_up(name: str) -> None:
     """Compile or load the analysis's kernels."""
     dataset = simulated_trial(Shape(200, visits=4, items=5))
     if name == "Subtypes":
-        fit_subtypes(simulated_survey(1, 400), analysis(trees={"number": 2}, k=[3], starts=1))
+        Subtypes(**ANALYSIS, trees={"number": 2}, k=[3], starts=1).fit(simulated_survey(1, 400))
     else:
         ANALYSES[name](dataset)
     if name == "PCA model":

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from moodcourse.config.scales import CUSTOM, Scale
 from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.items import item_names
-from moodcourse.data.scales import CUSTOM, Scale
+from moodcourse.data.readers.items import item_names
 from moodcourse.seeds import stream
 
 ITEM_MAXIMUM = 3

@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python=3.11.17
   - jinja2=3.1.6
+  - lifelines=0.30.3
   - matplotlib-base=3.11.2
   - numba=0.68.0
   - numpy=2.4.6

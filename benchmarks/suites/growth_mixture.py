@@ -14,8 +14,8 @@ from moodcourse.analyses.growth_mixture.families import Family
 from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.analyses.growth_mixture.search import Chain
+from moodcourse.config.scales import SCALES
 from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.scales import SCALES
 from moodcourse.simulation.escitalopram import simulate_trials
 
 PEERS = ["lcmm", "flexmix"]

@@ -11,7 +11,7 @@ import pandas as pd
 from benchmarks.processes import fresh, peak_gigabytes
 from benchmarks.rows import Reading, tenfold
 from benchmarks.timing import once
-from moodcourse.data.harmonise import harmonise
+from moodcourse.data.readers.harmonise import harmonise
 
 WEEKS = np.array([0, 1, 2, 4, 8])
 

@@ -12,9 +12,11 @@ from benchmarks.inputs import given_input
 from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
 from benchmarks.timing import once
-from moodcourse.analyses.subtypes.chain import fit_sample, plan_of, rules_of
+from moodcourse.analyses.subtypes.estimator import Subtypes
 from moodcourse.analyses.subtypes.folds import whole_psu_folds
 from moodcourse.analyses.subtypes.forest import Forests, candidate_terms
+from moodcourse.analyses.subtypes.model import FittedSubtypes
+from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import Sample, training_sample
 from moodcourse.analyses.subtypes.terms import indicators
 from moodcourse.analyses.subtypes.trees import cumulative_hazard, grow_forests
@@ -28,8 +30,8 @@ SEED = 1
 
 def for_r(sample: Sample, config: SubtypesConfig, forests: Forests) -> pd.DataFrame:
     """R is handed our terms and folds, so that its lassos solve the same problems."""
-    plan, weight = plan_of(config), sample.design.weight
-    terms = [each.conditions for each in candidate_terms(plan, forests, rules_of(config))]
+    plan, weight = Plan.of(config), sample.design.weight
+    terms = [each.conditions for each in candidate_terms(plan, forests, config)]
     parts = [pd.DataFrame({"weight": weight})]
     for prefix, columns in {"main": plan.main_effects, "term": terms}.items():
         parts.append(pd.DataFrame(indicators(columns, sample.answers).astype(int)).add_prefix(prefix))
@@ -44,15 +46,17 @@ def for_r(sample: Sample, config: SubtypesConfig, forests: Forests) -> pd.DataFr
 
 
 def compare(name: str, survey: Survey, config: SubtypesConfig, whole_chain: bool = True) -> Iterator[Race]:
-    sample = training_sample(survey, plan_of(config))
-    seconds, forests = once(partial(grow_forests, sample, plan_of(config), config.trees, SEED))
+    sample = training_sample(survey, Plan.of(config))
+    seconds, forests = once(partial(grow_forests, sample, Plan.of(config), config.trees, SEED))
     kinds = ",".join(outcome.kind for outcome in sample.outcomes.values())
     stages = "chain" if whole_chain else "trees"
     peer = run_r(Path(__file__).with_suffix(".R"), for_r(sample, config, forests), kinds, stages)
     theirs = peer and Theirs(peer["trees"], "only ours are pruned")
     yield Race(f"{100 * len(forests)} trees", name, seconds, "rpart", 2, theirs)
     if whole_chain:
-        seconds, model = once(partial(fit_sample, sample, config, SEED))
+        seconds, fit = once(partial(Subtypes(seed=SEED, **config.model_dump(exclude_unset=True)).fit, survey))
+        model = fit.model
+        assert isinstance(model, FittedSubtypes)
         if peer:
             ours = sum(score.lasso.log_ratio(sample.answers) for score in model.scores)
             alike, total = (

@@ -1,12 +1,36 @@
 """Array types, and a base class for immutable values that hold arrays."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.int64]
+
+@dataclass(frozen=True)
+class _AsLists:
+    """Tells pydantic to store an array as nested lists, with null for NaN."""
+
+    dtype: type
+
+    def __get_pydantic_core_schema__(self, *_: object) -> Any:
+        from pydantic_core import core_schema
+
+        def to_array(lists: Any) -> np.ndarray:
+            try:
+                return np.array(lists, dtype=self.dtype)
+            except TypeError:
+                raise ValueError("expected lists of numbers") from None
+
+        def to_lists(array: np.ndarray) -> Any:
+            return np.where(np.isnan(array), np.array(None), array).tolist()
+
+        serialization = core_schema.plain_serializer_function_ser_schema(to_lists)
+        return core_schema.no_info_plain_validator_function(to_array, serialization=serialization)
+
+
+Floats = Annotated[NDArray[np.floating[Any]], _AsLists(float)]
+Integers = Annotated[NDArray[np.int64], _AsLists(np.int64)]
 Flags = NDArray[np.bool_]
 
 
@@ -19,6 +43,12 @@ class ReadOnlyArrays:
                 locked = value.copy()
                 locked.flags.writeable = False
                 object.__setattr__(self, name, locked)
+
+
+def require_shape(name: str, values: Any, *shape: int) -> None:
+    """Raise ValueError unless these are finite numbers of this shape."""
+    if np.shape(values) != shape or not np.isfinite(values).all():
+        raise ValueError(f"{name} should be {' × '.join(map(str, shape))} numbers")
 
 
 def offsets(lengths: Integers) -> Integers:

@@ -7,7 +7,7 @@ import pytest
 from moodcourse.cli.main import main
 from moodcourse.config.project import load_config
 from moodcourse.config.text import read_config
-from moodcourse.data.harmonise import harmonise
+from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.errors import Refusal
 from support import layouts
 from support.data import ROOT

@@ -4,11 +4,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from moodcourse.analyses.principal_points.classify import assignments, classify
-from moodcourse.analyses.principal_points.partition import Partition
+from moodcourse.analyses.principal_points.model import FittedPrincipalPoints, assignments, classify
 from moodcourse.analyses.subtypes.predict import predict as predict_subtypes
 from moodcourse.cli.main import main
-from moodcourse.data.harmonise import harmonise
+from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.reporting.tables import read_table
 from support import layouts
 from support.data import REFERENCE
@@ -27,7 +26,7 @@ def test_new_patients_are_scored_as_in_validation_and_so_are_those_with_few_visi
     few = pd.DataFrame({"ID": ["=1", "two", "two", "late"], "WEEK": [0, 0, 1, 99], "HAMD17": [25, 25, 5, 9]})
     config = layouts.csv(pd.concat([TRIAL, few]), tmp_path)
     assert run(tmp_path, {"new": config, "gone": {"scale": "?"}}, "--dataset", "new") == 0
-    found, partition = read_table(tmp_path / "out.csv").set_index("subject"), Partition.load(MODEL)
+    found, partition = read_table(tmp_path / "out.csv").set_index("subject"), FittedPrincipalPoints.load(MODEL)
     validated = assignments(partition, classify([partition], harmonise("new", config)[0])).set_index("subject")
     pd.testing.assert_frame_equal(found.loc[validated.index, list(validated)], validated, check_dtype=False)
     assert found.loc[["=1", "two", "late"], "visits"].tolist() == [1, 2, 0]
@@ -55,7 +54,7 @@ def test_one_new_patient_gets_the_same_answer_as_in_a_batch(tmp_path):
             lambda model: json.dumps(model | {"method": "os"}),
             "unknown method 'os'",
         ),
-        ("hamd17", lambda model: json.dumps(model).replace('"shares"', '"x"'), "no entry 'shares'"),
+        ("hamd17", lambda model: json.dumps(model).replace('"shares"', '"x"'), "no valid entry 'points.shares'"),
         ("hamd17", lambda model: json.dumps(model)[:99], "is not a model.json"),
         ("hamd17", lambda model: "[]", "names no method"),
     ],

@@ -1,6 +1,6 @@
 import pytest
 
-from moodcourse.data.harmonise import harmonise
+from moodcourse.data.readers.harmonise import harmonise
 
 
 @pytest.fixture(scope="module")

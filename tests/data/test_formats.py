@@ -6,8 +6,8 @@ from moodcourse.config.files import FileConfig
 from moodcourse.data import limits
 from moodcourse.data.covariates import Coding
 from moodcourse.data.flow import Flow
-from moodcourse.data.harmonise import harmonise
-from moodcourse.data.source import Source
+from moodcourse.data.readers.harmonise import harmonise
+from moodcourse.data.readers.source import Source
 from moodcourse.errors import Refusal
 from support import layouts
 from support.harmonised import assert_accounted, rows

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from moodcourse.config.scales import ITEM_MAXIMA, SCALES
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.scales import ITEM_MAXIMA, SCALES
 from moodcourse.errors import Refusal
 from support.harmonised import assert_accounted, excluded, rows
 

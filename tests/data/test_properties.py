@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moodcourse.analyses.principal_points.classify import classify
-from moodcourse.analyses.principal_points.curves import fit_population
-from moodcourse.analyses.principal_points.partition import place_points
+from moodcourse.analyses.principal_points.model import classify, place_points
+from moodcourse.analyses.principal_points.population import fit_population
 from moodcourse.data.overview import overview
 from moodcourse.errors import Refusal
 from support.harmonised import assert_accounted, rows

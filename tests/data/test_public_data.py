@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
-from moodcourse.analyses.principal_points.curves import fit_population
-from moodcourse.data.harmonise import harmonise
+from moodcourse.analyses.principal_points.population import fit_population
+from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.errors import Refusal
 from moodcourse.evaluation.survival import compare_arms
 from support.data import example_config

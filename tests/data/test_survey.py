@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from moodcourse.config.expressions import Name
 from moodcourse.config.project import load_config
-from moodcourse.data.expressions import Name
+from moodcourse.data.readers.survey_columns import likely_missing_codes
 from moodcourse.data.survey import IN_DOMAIN, PSU, STRATUM, WEIGHT, Survey
-from moodcourse.data.survey_columns import likely_missing_codes
 from moodcourse.errors import Refusal
 from support.project import changed
 from support.surveys import survey_of

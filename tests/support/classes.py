@@ -8,7 +8,7 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.families import Family
 from moodcourse.analyses.growth_mixture.fits import require_fit
-from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.analyses.growth_mixture.search import fit_family, fit_mixtures
 from moodcourse.config.growth_mixture import GrowthMixtureConfig
@@ -24,7 +24,7 @@ def trial(population=THREE_CLASSES, dropout="ill", patients=1357):
 
 def fitted(dataset, classes, family=PIECEWISE, membership=None):
     sample = Sample.learn(dataset, membership, 1)
-    return ClassModel.of(fit_family(sample, family, classes, starts=4)[-1], sample), sample
+    return FittedGrowthMixture.of(fit_family(sample, family, classes, starts=4)[-1], sample), sample
 
 
 @cache

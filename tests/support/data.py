@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from moodcourse.config.scales import SCALES
 from moodcourse.data.courses import Courses
 from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.scales import SCALES
 
 ROOT = Path(__file__).resolve().parents[2]
 REFERENCE = ROOT / "tests/reference"

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,10 +18,14 @@ from support.data import ROOT
 EVERY_RULE = yaml.safe_load((ROOT / "tests/workflow/every_rule.yaml").read_text())
 # With that config, these targets reach every rule.
 EVERY_TARGET = ["all", "validation"]
+# Each rule's text. One that is defined in a loop, once for each analysis, stands under its name before the dot.
 RULES = {
-    name: body
+    name or looped: textwrap.dedent(body)
     for file in sorted((ROOT / "workflow/rules").glob("*.smk"))
-    for name, body in re.findall(r"^(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", file.read_text(), re.MULTILINE)
+    for name, looped, body in re.findall(
+        r'^(?:rule (\w+):|    rule:\n +name:\n +f"(\w+)\.\{name\}")\n((?:    .*\n)+)', file.read_text(), re.MULTILINE
+    )
+    if "script:" in body
 }
 
 
@@ -72,7 +77,7 @@ class Project:
 
 def rules_in(output):
     """The rules whose jobs Snakemake's output lists, without those that only name a target."""
-    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)) & set(RULES)
+    return set(re.findall(r"^(?:local)?rule (\w+)[.:]", output, re.MULTILINE)) & set(RULES)
 
 
 def rules_that_ran(folder):
@@ -103,3 +108,8 @@ def copy_of_source(folder):
     for file in ("Snakefile", "profiles", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / file, folder, follow_symlinks=False)
     return folder
+
+
+def stages(method, names):
+    """Rule names, with those that every change to an analysis reruns."""
+    return {f"{method}_{name}" for name in f"{names} plot describe".split()} | {"render_report"}

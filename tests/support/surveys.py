@@ -1,8 +1,10 @@
 """Surveys for tests."""
 
-from moodcourse.analyses.subtypes.chain import plan_of
+from moodcourse.analyses.subtypes.checks.crossfit import lassos_by_fold, out_of_fold
+from moodcourse.analyses.subtypes.estimator import Subtypes
+from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import training_sample
-from moodcourse.data.survey_reader import harmonise_survey
+from moodcourse.data.readers.survey import harmonise_survey
 from moodcourse.simulation.survey_analysis import analysis
 from support.data import REFERENCE, example_config
 
@@ -32,7 +34,7 @@ def small_analysis(**changes):
 
 
 def sample_for(survey, config):
-    return training_sample(survey, plan_of(config))
+    return training_sample(survey, Plan.of(config))
 
 
 def nhanes(real_data):
@@ -40,3 +42,11 @@ def nhanes(real_data):
     config = example_config("nhanes", real_data)
     survey = harmonise_survey("nhanes", config["datasets"]["nhanes"])[0]
     return survey, analysis(**{"symptom_counts": None} | config["analyses"]["burden"])
+
+
+def fit_subtypes(survey, config):
+    return Subtypes(**config.model_dump(exclude_unset=True)).fit(survey).model
+
+
+def cross_fit(sample, config, seed=1):
+    return out_of_fold(sample, lassos_by_fold(sample, config, seed), config, seed)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from moodcourse.analyses.principal_points.curves import estimates_table, fit_population
-from moodcourse.data.harmonise import harmonise
+from moodcourse.analyses.principal_points.population import estimates_table, fit_population
+from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.trajectory.basis import Basis
 from moodcourse.trajectory.mixed_model import fit_mixed_model
 from support.data import courses_of, example_config

@@ -45,4 +45,4 @@ def test_a_fault_in_any_data_set_stops_the_first_model_but_a_change_refits_none(
     assert "describe_dataset" in project.run(FIT, "data", config=edited, cores=1)
     assert (project.folder / FIT).stat().st_mtime_ns == written
     both = {"datasets.other.covariates": ["AGE"], "analyses.cut.min_visits": 2}
-    assert Project(project.folder, edited).pending(FIT, "data", changes=both) == CHECK | {"fit_mixed_model"}
+    assert Project(project.folder, edited).pending(FIT, "data", changes=both) == CHECK | {"principal_points_fit"}

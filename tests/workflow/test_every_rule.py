@@ -11,7 +11,7 @@ import yaml
 from support.project import EVERY_RULE, EVERY_TARGET, RULES, changed, rules_in, rules_that_ran, tables_in
 
 pytestmark = pytest.mark.slow
-PLOTS = {name for name in RULES if name.startswith("plot_")} | {"describe_dataset"}
+PLOTS = {name for name in RULES if name.endswith("_plot")} | {"describe_dataset"}
 
 
 def test_every_rule_has_run_and_none_runs_again(every_rule):
@@ -89,8 +89,8 @@ def test_one_failed_analysis_does_not_cost_the_others(every_rule, tmp_path):
     config = changed(EVERY_RULE, {"analyses.hopeless": hopeless, "analyses.early.bootstrap": 4})
     done = project.call("--keep-going", config=config, cores=1)
     assert done.returncode == 1
-    assert re.search(r"moodcourse stopped: .*min_visits.*\nSee logs/fit_mixed_model/hopeless.log", done.stdout)
-    assert "count_early_terms" in rules_in(done.stdout)
+    assert re.search(r"moodcourse stopped: .*min_visits.*\nSee logs/principal_points_fit/hopeless.log", done.stdout)
+    assert "early_improvement_replicate" in rules_in(done.stdout)
     assert "Nothing to be done" in project.run(*EVERY_RULE["analyses"], config=config)
     assert not (project.folder / "results/provenance.json").exists()
 

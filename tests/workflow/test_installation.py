@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from support import layouts
+from support.data import ROOT
 from support.project import EVERY_RULE, rules_in, tables_in
 
 pytestmark = pytest.mark.slow
@@ -58,7 +59,7 @@ def run(command, folder, *arguments):
 @pytest.mark.parametrize("installation", ["from_wheel", "from_git"])
 def test_the_demonstration_and_a_users_config_run_in_an_empty_folder(installation, request, folder):
     command = request.getfixturevalue(installation)
-    assert {"fit_mixture", "grow_trees", "render_report"} < rules_in(run(command, folder, "--dry-run"))
+    assert {"growth_mixture_fit", "subtypes_grow", "render_report"} < rules_in(run(command, folder, "--dry-run"))
     run(command, folder, "results/datasets/study_a/tables/flow.csv", "--cores", "1")
 
     config = {"datasets": {"mine": layouts.csv(layouts.simulated_trial(), folder)}}
@@ -81,8 +82,8 @@ def test_a_killed_run_on_one_core_resumes_to_the_same_bytes_as_two_cores_give(fr
     (folder / "config.yaml").write_text(yaml.safe_dump(EVERY_RULE, sort_keys=False))
     command = [*from_wheel, "--resume", "--cores", "1", "--configfile", "config.yaml", "--"]
     for log, outputs in {
-        "logs/screen_covariates/partition.log": ["partition/tables/covariates.csv"],
-        "logs/choose_mixture/classes.log": ["classes/work/classes.json"],
+        "logs/principal_points_fit/partition.log": ["partition/tables/covariates.csv"],
+        "logs/growth_mixture_choose/classes.log": ["classes/work/chosen.json"],
     }.items():
         paths = [Path("results/analyses", output) for output in outputs]
         kill_in_job([*command, *paths], folder, log)
@@ -94,3 +95,16 @@ def test_a_killed_run_on_one_core_resumes_to_the_same_bytes_as_two_cores_give(fr
     resumed, unbroken = tables_in(folder), tables_in(every_rule.folder)
     assert resumed.keys() == unbroken.keys()
     assert not [path for path in unbroken if resumed[path].read_bytes() != unbroken[path].read_bytes()]
+
+
+def test_python_from_the_wheel_gives_what_the_workflow_gives(from_wheel, every_rule, folder):
+    program = f"""
+import pathlib, sys, moodcourse
+assert "my programs" in moodcourse.__file__ and pathlib.Path(moodcourse.__file__).with_name("py.typed").exists()
+sys.path.append({str(ROOT / "tests")!r})
+from support.interface import assert_python_agrees
+from support.project import EVERY_RULE, Project
+for name in EVERY_RULE["analyses"]:
+    assert_python_agrees(Project(pathlib.Path({str(every_rule.folder)!r}), EVERY_RULE), name)
+"""
+    run([from_wheel[-2].with_name("python"), "-c", program], folder)

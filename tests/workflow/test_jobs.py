@@ -9,37 +9,34 @@ from docutils.core import publish_doctree
 
 from moodcourse.cli.main import main
 from moodcourse.jobs.captions import caption_file, place_in_report, write_captions
-from moodcourse.jobs.leftovers import find_leftovers
+from moodcourse.jobs.leftovers import add_to_manifest, retire_leftovers
 from moodcourse.jobs.logs import logged, reasons_for_failure
 from support.project import Project
 
 
 def test_each_analysis_is_a_target_even_if_its_name_is_taken(tmp_path):
     analysis = {"method": "principal_points", "dataset": "study", "k": [2], "bootstrap": 0}
-    analyses = dict.fromkeys(["first-cut", "first", "models", "all", "place_points", "report"], analysis)
+    analyses = dict.fromkeys(["first-cut", "first", "models", "all", "render_report", "report"], analysis)
     project = Project(tmp_path, {"datasets": {"study": {"simulate": "fluoxetine_study_a"}}, "analyses": analyses})
-    plan = project.run("first-cut", "analysis.report", "analysis.place_points", "--dry-run")
-    assert set(re.findall(r"results/analyses/([\w-]+)/", plan)) == {"first-cut", "report", "place_points"}
+    plan = project.run("first-cut", "analysis.report", "analysis.render_report", "--dry-run")
+    assert set(re.findall(r"results/analyses/([\w-]+)/", plan)) == {"first-cut", "report", "render_report"}
     assert "results/report.html" not in plan
 
 
-@pytest.mark.parametrize(
-    ("complete", "leftovers"),
-    [
-        (False, {"gone/work/fit.json", "kept/figures/k7.png"}),
-        (True, {"gone/work/fit.json", "kept/figures/k7.png", "kept/patients/between.parquet"}),
-    ],
-)
-def test_leftovers_are_only_what_cannot_be_wanted(tmp_path, monkeypatch, complete, leftovers):
+def test_leftovers_are_what_a_run_wrote_and_no_longer_wants(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    root, wanted = Path("results/analyses"), ["kept/figures/k6.png", "gone/tables/now an input.csv"]
-    for file in [*wanted, "gone/work/fit.json", "kept/work/fit.json", "kept/figures/k7.png"]:
+    wanted = ["kept/figures/k6.png", "gone/tables/now an input.csv", "kept/work"]
+    unwanted = ["kept/figures/k7.png", "gone/work"]
+    root, others = Path("results/analyses"), ["kept/work/fit.json", "gone/work/fit.json", "gone/tables/mine.csv"]
+    for file in [*wanted[:2], unwanted[0], *others]:
         (root / file).parent.mkdir(parents=True, exist_ok=True)
         (root / file).touch()
-    (root / "kept/patients").mkdir()
-    (root / "kept/patients/between.parquet").touch()
-    found = find_leftovers([root / "kept"], [str(tmp_path / root / file) for file in wanted], complete)
-    assert {str(path.relative_to(root)) for path in found if path.is_file()} == leftovers
+    add_to_manifest(str(root / path) for path in wanted + unwanted)
+    retired = retire_leftovers(str(tmp_path / root / path) for path in wanted) / root
+    moved = {str(path.relative_to(retired)) for path in retired.rglob("*.*")}
+    assert moved == {"gone/work/fit.json", "kept/figures/k7.png"}
+    assert (root / "gone/tables/mine.csv").exists()
+    assert retire_leftovers(str(root / path) for path in wanted) is None
 
 
 def test_a_users_label_stays_text_in_a_caption(tmp_path):

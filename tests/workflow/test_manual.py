@@ -16,7 +16,7 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md",
 PRELUDE = """set -e
 moodcourse() { python -m moodcourse "$@"; }
 make() {
-    case $1 in run) only=--dry-run ;; test) only="--collect-only tests/test_reporting.py" ;; esac
+    case $1 in run) only=--dry-run ;; test) only="--collect-only tests/reporting" ;; esac
     command make --old-file .venv/.installed "$@" ARGS="$only"
 }
 """

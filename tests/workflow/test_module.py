@@ -18,6 +18,13 @@ module moodcourse:
     config: config["moodcourse"]
 
 use rule * from moodcourse as moodcourse_*
+
+onstart:
+    moodcourse.onstart()
+onsuccess:
+    moodcourse.onsuccess()
+onerror:
+    moodcourse.onerror()
 """
 
 

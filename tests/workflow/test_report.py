@@ -9,20 +9,15 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from moodcourse.analyses.growth_mixture import diagnostics
-from moodcourse.analyses.growth_mixture.figures import DRAWINGS, classes_figure
-from moodcourse.analyses.principal_points.figures import Study, partition_figure, relapse_figure
-from moodcourse.analyses.principal_points.windows import Window
-from moodcourse.analyses.subtypes.figures import profiles_figure
 from moodcourse.config.layouts import antidepressant_trials, escitalopram, fluoxetine
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import overview
 from moodcourse.reporting import style
 from moodcourse.reporting.dataset_figure import check_figure
-from moodcourse.reporting.tables import read_tables
 from moodcourse.simulation.cohorts import write_cohort
 from support.browser import inspect_page
 from support.figures import unreadable_text
+from support.interface import in_python
 from support.project import Project
 
 pytestmark = pytest.mark.slow
@@ -145,18 +140,8 @@ def test_figures_have_the_format_and_size_of_the_config(project):
 @pytest.mark.parametrize("width", [89, 183])
 def test_no_text_is_clipped_or_overlaps_with_2_groups_or_12(project, monkeypatch, width):
     monkeypatch.setitem(style._size, "width", width)
-    monkeypatch.chdir(project.folder / "results/analyses")
-    cut, mix, risk = (
-        read_tables((project.folder / "results/analyses" / name).glob("tables/*")) for name in ("cut", "mix", "risk")
-    )
-    pooled, assigned = Dataset.load("../datasets/pooled"), project.table("mix", "assignments", "patients")
-    figures = [check_figure(pooled, overview(pooled)), classes_figure(pooled, assigned, mix["class_curves"])]
-    figures += [figure for _, figure in diagnostics.fit_figures(mix, "Score", True)]
-    figures += [DRAWINGS[name](mix, "Score", True) for name in ("roc", "by_arm")]
-    figures += [profiles_figure(risk["clusters"], risk["solutions"])]
-    for k in (2, 12):
-        points = [f"cut/tables/{name}.csv" for name in ("points", "point_curves", "principal_components")]
-        study = Study.load(k, "../datasets/acute", "cut/patients/classified_acute.parquet", points)
-        figures += [partition_figure(study, cut["observed_means_acute"])]
-        figures += [relapse_figure(study, Window("acute", 0, None), cut["relapse"], cut["survival_curves"])]
+    pooled = Dataset.load(project.folder / "results/datasets/pooled")
+    figures = [check_figure(pooled, overview(pooled))]
+    for name in ("cut", "mix", "risk"):
+        figures += in_python(project, name).figures.values()
     assert [fault for figure in figures for fault in unreadable_text(figure)] == []

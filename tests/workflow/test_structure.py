@@ -9,49 +9,92 @@ from pathlib import Path
 import pytest
 import yaml
 
+import moodcourse
+from moodcourse.config.analysis import METHODS
 from moodcourse.errors import Refusal
 from moodcourse.jobs.digest import PACKAGE, refuse_stale_installation, used_by
 from support.data import ROOT
 from support.project import RULES, Project
 
-BASE = {"version", "compiled", "errors", "arrays", "seeds", "progress", "config", "data"}
-ENGINES = {"trajectory", "lasso", "evaluation", "reporting"}
+# A part of the package imports only from those on earlier lines, and from itself.
+LAYERS = [
+    {"version", "compiled", "errors", "arrays", "seeds", "progress", "storage"},
+    {"cells"},
+    {"config"},
+    {"data"},
+    {"evaluation"},
+    {"trajectory", "lasso"},
+    {"simulation", "reporting"},
+    {"analyses"},
+    {"validation"},
+    {"jobs"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+
+
+def script_of(rule):
+    return re.search(r'"\.\./\.\./scripts/(\w+/\w+)\.py"', RULES[rule])[1]
+
+
+def imported_by(file):
+    names = []
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{file} has a relative import"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return [name.split(".") for name in names]
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_every_rule_has_an_environment_a_log_and_the_digest_of_its_script(name):
-    assert "conda:\n        ENVIRONMENT" in RULES[name]
+def test_every_rule_has_an_environment_a_log_resources_and_the_digest_of_its_script(name):
+    assert "conda:\n    ENVIRONMENT" in RULES[name]
     assert f'"logs/{name}' in RULES[name]
-    assert re.search(rf'params:\n +settings=settings\(\s*"{name}"', RULES[name])
-    assert f'"../../scripts/{name}.py"' in RULES[name]
+    assert re.search(rf'params:\n +settings=(settings|stage)\(\s*"{script_of(name)}"', RULES[name])
+    assert name in (script_of(name).replace("/", "_"), Path(script_of(name)).name)
 
 
 def test_every_script_has_a_rule_and_takes_its_settings_from_params():
-    scripts = {path.stem: path.read_text() for path in (ROOT / "scripts").glob("*.py")}
-    assert set(scripts) == set(RULES)
-    assert not [name for name, text in scripts.items() if "snakemake.config" in text]
+    scripts = [path for path in (ROOT / "scripts").glob("*/*.py") if path.parent != PACKAGE]
+    assert {f"{path.parent.name}/{path.stem}" for path in scripts} == set(map(script_of, RULES))
+    assert not [path for path in scripts if "snakemake.config" in path.read_text()]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_method_has_one_name(method):
+    places = ["scripts/moodcourse/analyses/{}", "scripts/moodcourse/config/{}.py", "workflow/rules/{}.smk"]
+    places += ["scripts/{}", "tests/analyses/{}", "docs/{}.md"]
+    assert [place for place in places if not (ROOT / place.format(method)).exists()] == []
+    (name,) = [name for name in moodcourse.__all__ if name.lower() == method.replace("_", "")]
+    stages = {stage.run.__name__ for stage in getattr(moodcourse, name).stages}
+    assert stages | {"plot"} == {path.stem for path in (ROOT / "scripts" / method).glob("*.py")}
 
 
 def test_every_job_has_a_first_input_and_resources_that_the_user_can_set(tmp_path):
     demonstration = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    plan = Project(tmp_path, demonstration).run("--dry-run", "--set-resources", "place_points:mem_mb=1234")
-    jobs = dict(re.findall(r"^(?:rule|checkpoint) (\w+):\n((?:    .*\n)+)", plan, re.MULTILINE))
-    assert "mem_mb=1234" in jobs["place_points"]
+    plan = Project(tmp_path, demonstration).run("--dry-run", "--set-resources", "principal_points_place:mem_mb=1234")
+    jobs = dict(re.findall(r"^rule (\w+)[.\w]*:\n((?:    .*\n)+)", plan, re.MULTILINE))
+    assert "mem_mb=1234" in jobs["principal_points_place"]
     for name in jobs.keys() & RULES.keys():
         assert all(part in jobs[name] for part in ("input: ", "mem_mb=", "runtime=")), name
 
 
 def test_the_digest_follows_every_import_that_the_parser_finds():
     for file in (ROOT / "scripts").rglob("*.py"):
-        names = []
-        for node in ast.walk(ast.parse(file.read_text())):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{file} has a relative import"
-                names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        paths = {ROOT / "scripts" / f"{name.replace('.', '/')}.py" for name in names if name.startswith("moodcourse.")}
-        assert {path for path in used_by(file) if path.suffix == ".py"} == set(filter(Path.is_file, paths)), file
+        if file != PACKAGE / "__init__.py":
+            above = {Path(*name[:depth]) for name in imported_by(file) for depth in range(1, len(name) + 1)}
+            paths = {ROOT / "scripts" / f"{path}{end}" for path in above for end in (".py", "/__init__.py")}
+            assert set(filter(Path.is_file, paths)) <= used_by(file), file
+
+
+@pytest.mark.parametrize("line", ["from moodcourse import Subtypes", "import moodcourse as mc"])
+def test_the_digest_follows_the_python_interface(line, tmp_path):
+    (tmp_path / "script.py").write_text(line)
+    used = used_by(tmp_path / "script.py")
+    assert PACKAGE / "analyses/subtypes/estimator.py" in used
+    assert (PACKAGE / "analyses/pca_model/estimator.py" in used) == line.endswith("mc")
 
 
 def test_no_job_reads_parquet_in_the_way_that_can_abort_it():
@@ -59,15 +102,15 @@ def test_no_job_reads_parquet_in_the_way_that_can_abort_it():
 
 
 def test_imports_run_one_way():
+    rank = {part: number for number, parts in enumerate(LAYERS) for part in parts}
+    faults = set()
     for file in PACKAGE.rglob("*.py"):
-        layer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        modules = [
-            node.module.split(".") for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.ImportFrom)
-        ]
-        assert not [module for module in modules if module[0] == "snakemake"], file
-        used = {module[1] for module in modules if module[0] == "moodcourse" and len(module) > 1}
-        if layer in BASE | ENGINES:
-            assert used <= (BASE if layer in BASE else BASE | ENGINES), file
+        own = file.relative_to(PACKAGE).with_suffix("").parts
+        for name in imported_by(file):
+            assert name[0] != "snakemake", file
+            if name[0] == "moodcourse" and name[1] != own[0] and rank[name[1]] >= max(rank[own[0]], 1):
+                faults.add(f"{'.'.join(own)} imports {name[1]}")
+    assert not faults
 
 
 def test_the_pins_hold_the_versions_that_the_environment_names():

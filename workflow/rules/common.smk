@@ -2,25 +2,31 @@
 
 import re
 from functools import cache
+from operator import attrgetter
 
 from moodcourse.jobs.batch import batches
 from moodcourse.jobs.digest import checksum, code_digest
-from moodcourse.jobs.settings import plain
+from moodcourse.jobs.resources import memory, minutes
+from moodcourse.jobs.settings import picked, plain
 from moodcourse.jobs.software import software_digest
 
 ENVIRONMENT = "../../envs/moodcourse.yaml"
 DATASET = "results/datasets/{dataset}"
-ANALYSIS = "results/analyses/{analysis}"
 DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "dataset.json")
 SURVEY_FILES = ("subjects.parquet", "survey.json")
-STABILITY_TABLES = ["stability", "stability_bands", "replication"]
 FIGURE_FORMATS = PROJECT.figures.suffixes
+FIGURE_SIZE = {"width": PROJECT.figures.width, "dpi": PROJECT.figures.dpi}
+# Minutes for a job that draws or sums up, and for any other.
+SHORT, LONG = minutes(15), minutes(120)
 # Snakemake follows changes to a conda environment by itself, but not to the packages that pip installed.
 USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
 SOFTWARE = "conda" if USES_CONDA else software_digest(ROOT / "envs/moodcourse.yaml")
 
 # Each rule file adds its results to the named targets.
 TARGETS = {"data": [], "models": [], "tables": [], "figures": [], "report": []}
+# What the rules of each method write, by its `folder_of`; and the tables and figures of each analysis, by name.
+MADE, TABLES, FIGURES = {}, {}, {}
+EVERY_KEY = "*"
 
 
 def one_of(names):
@@ -30,40 +36,29 @@ def one_of(names):
 
 def settings(script, values=lambda wildcards: {}):
     """A rule's only param: the settings that it uses, and digests of the code that it runs."""
-    path = SCRIPTS / f"{script}.py"
-    return lambda wildcards: plain(values(wildcards) | {"code": f"{code_digest(path)}-{SOFTWARE}"})
+    return lambda wildcards: plain(values(wildcards)) | code_of(script)
+
+
+def code_of(script):
+    return {"code": code_digest(SCRIPTS / f"{script}.py") + "-" + SOFTWARE}
 
 
 def analysis_of(wildcards):
     return PROJECT.analyses[wildcards.analysis]
 
 
-def keys(*names):
-    return lambda wildcards: {name: getattr(analysis_of(wildcards), name) for name in names}
+def stage(script, *keys):
+    """Like `settings`, for a stage of an analysis. Its job can read no key but these."""
 
+    def values(wildcards):
+        analysis = analysis_of(wildcards)
+        cohorts = {name: PROJECT.cohorts[name].simulate for name in analysis.all_datasets if name in PROJECT.cohorts}
+        shared = {"seed": PROJECT.seed, "figures": FIGURE_SIZE, "cohorts": cohorts}
+        wanted = {*type(analysis).model_fields, "seed", "cohorts"} if EVERY_KEY in keys else set(keys)
+        own = {"analysis": picked(analysis, wanted - set(shared))}
+        return own | {key: value for key, value in shared.items() if key in wanted} | code_of(script)
 
-def keys_and_seed(*names):
-    return lambda wildcards: keys(*names)(wildcards) | {"seed": PROJECT.seed}
-
-
-def stability_resamples(name):
-    """A method with several kinds of resampling has a count for each."""
-    return getattr(PROJECT.analyses[name].bootstrap, "stability", PROJECT.analyses[name].bootstrap)
-
-
-def stability_figures(name):
-    return ["stability"] if stability_resamples(name) else []
-
-
-def figure_size(wildcards):
-    return {"width": PROJECT.figures.width, "dpi": PROJECT.figures.dpi}
-
-
-def all_settings(wildcards):
-    """For a methods paragraph: the whole analysis, and which of its data sets are built-in cohorts."""
-    analysis = analysis_of(wildcards)
-    cohorts = {name: PROJECT.cohorts[name].simulate for name in analysis.all_datasets if name in PROJECT.cohorts}
-    return dict(analysis) | {"all_datasets": analysis.all_datasets, "cohorts": cohorts, "seed": PROJECT.seed}
+    return values
 
 
 def users_files(name):
@@ -88,16 +83,11 @@ def source_settings(wildcards):
 
 
 def files_of(datasets):
-    return [f"results/datasets/{name}/{file}" for name in datasets for file in DATASET_FILES]
-
-
-def survey_files(names):
-    return [f"results/datasets/{name}/{file}" for name in names for file in SURVEY_FILES]
-
-
-def folder_of(method):
-    """For outputs. Methods write files of the same names, so a rule matches its own analyses only."""
-    return f"results/analyses/{{analysis,{one_of(PROJECT.analyses_using(method))}}}"
+    return [
+        f"results/datasets/{name}/{file}"
+        for name in datasets
+        for file in (SURVEY_FILES if name in PROJECT.surveys else DATASET_FILES)
+    ]
 
 
 def training_files(wildcards):
@@ -108,16 +98,61 @@ def all_dataset_files(wildcards):
     return files_of(analysis_of(wildcards).all_datasets)
 
 
-def resample_batches(wildcards, folder, resamples, per_job=100):
-    """The files of the jobs that share these resamples, each named FIRST-LAST.parquet."""
-    return [
-        f"results/analyses/{wildcards.analysis}/work/{folder}/{batch}.parquet" for batch in batches(resamples, per_job)
-    ]
+def folder_of(method):
+    """For outputs. Methods write files of the same names, so a rule matches its own analyses only."""
+    return f"results/analyses/{{analysis,{one_of(PROJECT.analyses_using(method))}}}"
 
 
-def tables_of(analysis, names):
-    return [f"results/analyses/{analysis}/tables/{name}.csv" for name in names]
+def only(name):
+    """A wildcard that matches one analysis."""
+    return f"{{analysis,{one_of([name])}}}"
 
 
-def figures_of(analysis, names, formats=FIGURE_FORMATS):
-    return [f"results/analyses/{analysis}/figures/{name}{suffix}" for name in names for suffix in formats]
+def makes(folder, *files):
+    """Outputs in an analysis's folder. Those that are results join the targets."""
+    MADE.setdefault(folder, []).extend(files)
+    return [f"{folder}/{file}" for file in files]
+
+
+def made(*files):
+    """Inputs from earlier stages of the same analysis."""
+    return lambda wildcards: [f"results/analyses/{wildcards.analysis}/{file}" for file in files]
+
+
+def batch(folder, name):
+    """The output of one of the jobs that share some replicates."""
+    return f"{folder}/work/{name}/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet"
+
+
+def batch_files(name, count, per_job=100, when=lambda analysis: True):
+    """The outputs of all those jobs. `count` is the key that says how many replicates there are."""
+
+    def files(wildcards):
+        analysis = analysis_of(wildcards)
+        names = batches(attrgetter(count)(analysis), per_job) if when(analysis) else []
+        return made(*(f"work/{name}/{each}.parquet" for each in names))(wildcards)
+
+    return files
+
+
+def register(name, folder, figures):
+    """Add what the method's rules make for this analysis to the targets."""
+    datasets = PROJECT.analyses[name].all_datasets
+    files = dict.fromkeys(file.format(dataset=dataset) for file in MADE[folder] for dataset in datasets)
+    TABLES[name] = [file for file in files if file.startswith("tables/")]
+    FIGURES[name] = [f"figures/{figure}{suffix}" for figure in figures for suffix in FIGURE_FORMATS]
+    per_patient = [file for file in files if file.startswith("patients/")]
+    for target, results in {"models": ["model.json"], "tables": TABLES[name] + per_patient, "figures": FIGURES[name]}.items():
+        TARGETS[target] += [f"results/analyses/{name}/{file}" for file in results]
+
+
+def figures_of(name):
+    return [f"results/analyses/{only(name)}/{file}" for file in FIGURES[name]]
+
+
+def all_tables(wildcards):
+    return made(*TABLES[wildcards.analysis])(wildcards)
+
+
+def all_previews(wildcards):
+    return made(*(file for file in FIGURES[wildcards.analysis] if file.endswith(".png")))(wildcards)

@@ -1,199 +1,178 @@
-include: "early_improvement_plan.smk"
+EARLY = folder_of("early_improvement")
+EARLY_PLAN = ["early_week", "early_percent", "outcome_weeks", "demographics", "age", "min_age", "treatment_groups"]
+EARLY_PROCEDURE = ["folds", "max_correlation", "seed"]
+EARLY_LEFT_OUT = ["models", "outcomes", "leave_one_trial_out", "leave_one_trial_out_models"]
 
 
-rule plan_early_models:
+def leaves_trials_out(analysis):
+    return PROJECT.sources[analysis.dataset].has_trials and analysis.trial_batches
+
+
+def selects_terms(analysis):
+    return analysis.uses_items and PROJECT.sources[analysis.dataset].visits.items
+
+
+rule early_improvement_prepare:
     input:
-        training=training_files,
+        training_files,
     output:
-        plan=f"{EARLY}/work/plan.json",
-        patients=f"{EARLY}/patients/prepared.parquet",
-        split=f"{EARLY}/patients/split.csv",
+        makes(EARLY, "work/plan.json", "patients/prepared.parquet", "patients/split.csv"),
     log:
-        "logs/plan_early_models/{analysis}.log",
+        "logs/early_improvement_prepare/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("plan_early_models", early_plan_settings),
+        settings=stage("early_improvement/prepare", *EARLY_PLAN, "held_out", "models", "seed"),
     script:
-        "../../scripts/plan_early_models.py"
+        "../../scripts/early_improvement/prepare.py"
 
 
-rule fit_early_models:
+rule early_improvement_fit:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        patients=f"{ANALYSIS}/patients/prepared.parquet",
+        training_files,
+        made("work/plan.json", "patients/prepared.parquet"),
     output:
-        f"{EARLY}/work/fits/{{target}}.json",
+        makes(EARLY, "model.json", "tables/models.csv", "tables/coefficients.csv", "tables/cross_validation.csv"),
     log:
-        "logs/fit_early_models/{analysis}/{target}.log",
+        "logs/early_improvement_fit/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_early_models", early_fit_settings),
+        settings=stage("early_improvement/fit", *EARLY_PROCEDURE, "outcomes", "models"),
     script:
-        "../../scripts/fit_early_models.py"
+        "../../scripts/early_improvement/fit.py"
 
 
-rule freeze_early_models:
+rule early_improvement_validate:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        fits=early_fit_files,
+        all_dataset_files,
+        made("model.json", "patients/prepared.parquet"),
     output:
-        model=f"{EARLY}/model.json",
-        tables=[f"{EARLY}/tables/{name}.csv" for name in EARLY_FIT_TABLES],
+        makes(EARLY, "patients/predictions.csv", "tables/performance.csv", "tables/comparisons.csv", "tables/roc_curves.csv", "tables/calibration.csv", "tables/net_benefit.csv", "tables/completers.csv", "tables/flow.csv"),
     log:
-        "logs/freeze_early_models/{analysis}.log",
+        "logs/early_improvement_validate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("freeze_early_models", lambda wildcards: {"order": analysis_of(wildcards).outcomes}),
+        settings=stage("early_improvement/validate", "validate_on"),
     script:
-        "../../scripts/freeze_early_models.py"
+        "../../scripts/early_improvement/validate.py"
 
 
-rule judge_early_models:
+rule early_improvement_leave_out:
     input:
-        model=f"{ANALYSIS}/model.json",
-        patients=f"{ANALYSIS}/patients/prepared.parquet",
-        others=lambda wildcards: files_of(analysis_of(wildcards).validate_on),
+        made("work/plan.json", "patients/prepared.parquet"),
     output:
-        predictions=f"{EARLY}/patients/predictions.csv",
-        tables=[f"{EARLY}/tables/{name}.csv" for name in EARLY_JUDGED_TABLES],
+        batch(EARLY, "trials"),
     log:
-        "logs/judge_early_models/{analysis}.log",
+        "logs/early_improvement_leave_out/{analysis}/{first}-{last}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("judge_early_models", keys("validate_on")),
+        settings=stage("early_improvement/leave_out", *EARLY_PROCEDURE, *EARLY_LEFT_OUT),
     script:
-        "../../scripts/judge_early_models.py"
+        "../../scripts/early_improvement/leave_out.py"
 
 
-rule leave_trials_out:
+rule early_improvement_reselect:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        patients=f"{ANALYSIS}/patients/prepared.parquet",
+        made("model.json", "patients/prepared.parquet"),
     output:
-        f"{EARLY}/work/trials/{{target}}/{{job,[0-9]+}}.parquet",
+        batch(EARLY, "selections"),
     log:
-        "logs/leave_trials_out/{analysis}/{target}_{job}.log",
+        "logs/early_improvement_reselect/{analysis}/{first}-{last}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("leave_trials_out", left_out_trial_settings),
+        settings=stage("early_improvement/reselect", *EARLY_PROCEDURE),
     script:
-        "../../scripts/leave_trials_out.py"
+        "../../scripts/early_improvement/reselect.py"
 
 
-rule pool_trials:
+rule early_improvement_replicate:
     input:
-        left_out_trial_files,
+        training_files,
+        batch_files("trials", "trial_batches", per_job=1, when=leaves_trials_out),
+        batch_files("selections", "bootstrap", when=selects_terms),
     output:
-        trials=f"{EARLY}/tables/trials.csv",
-        summary=f"{EARLY}/tables/trials_summary.csv",
+        makes(EARLY, "tables/trials.csv", "tables/trials_summary.csv", "tables/selection.csv"),
     log:
-        "logs/pool_trials/{analysis}.log",
+        "logs/early_improvement_replicate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("pool_trials"),
+        settings=stage("early_improvement/replicate", *EARLY_LEFT_OUT, "bootstrap"),
     script:
-        "../../scripts/pool_trials.py"
+        "../../scripts/early_improvement/replicate.py"
 
 
-rule resample_early_terms:
+rule early_improvement_describe:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        patients=f"{ANALYSIS}/patients/prepared.parquet",
-        fits=lambda wildcards: early_fit_files(wildcards)[0],
+        all_dataset_files,
+        all_tables,
+        all_previews,
+        made("work/plan.json"),
     output:
-        f"{EARLY}/work/selections/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
+        makes(EARLY, "work/section.json"),
     log:
-        "logs/resample_early_terms/{analysis}/{first}-{last}.log",
+        "logs/early_improvement_describe/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("resample_early_terms", early_procedure),
+        settings=stage("early_improvement/describe", EVERY_KEY),
     script:
-        "../../scripts/resample_early_terms.py"
+        "../../scripts/early_improvement/describe.py"
 
 
-rule count_early_terms:
-    input:
-        lambda wildcards: resample_batches(wildcards, "selections", analysis_of(wildcards).bootstrap),
-    output:
-        f"{EARLY}/tables/selection.csv",
-    log:
-        "logs/count_early_terms/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("count_early_terms"),
-    script:
-        "../../scripts/count_early_terms.py"
+for name, analysis in PROJECT.analyses_using("early_improvement").items():
+    figures = expand("{curve}_{dataset}", dataset=analysis.all_datasets, curve=["roc", "calibration", "net_benefit"])
+    figures += ["cross_validation", "item_effects"] if selects_terms(analysis) else []
+    register(name, EARLY, [*figures, *["trials"] * bool(leaves_trials_out(analysis))])
+
+    # Its outputs follow the config, so each analysis has a rule of its own.
+    rule:
+        name:
+            f"early_improvement_plot.{name}"
+        input:
+            all_dataset_files,
+            all_tables,
+            made("work/plan.json"),
+        output:
+            figures_of(name),
+        log:
+            f"logs/early_improvement_plot/{only(name)}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(),
+            runtime=SHORT,
+        params:
+            settings=stage("early_improvement/plot", "figures"),
+        script:
+            "../../scripts/early_improvement/plot.py"
 
 
-rule plot_early_performance:
-    input:
-        tables=lambda wildcards: tables_of(wildcards.analysis, EARLY_CURVE_TABLES),
-    output:
-        [f"{EARLY}/figures/{name}_{{dataset}}{suffix}" for name in EARLY_CURVE_FIGURES for suffix in FIGURE_FORMATS],
-    log:
-        "logs/plot_early_performance/{analysis}/{dataset}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_early_performance", figure_size),
-    script:
-        "../../scripts/plot_early_performance.py"
-
-
-rule plot_early_models:
-    input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        tables=lambda wildcards: tables_of(wildcards.analysis, EARLY_FIT_TABLES),
-    output:
-        cross_validation=[f"{EARLY}/figures/cross_validation{suffix}" for suffix in FIGURE_FORMATS],
-        item_effects=[f"{EARLY}/figures/item_effects{suffix}" for suffix in FIGURE_FORMATS],
-    log:
-        "logs/plot_early_models/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_early_models", figure_size),
-    script:
-        "../../scripts/plot_early_models.py"
-
-
-rule plot_trials:
-    input:
-        trials=f"{ANALYSIS}/tables/trials.csv",
-        summary=f"{ANALYSIS}/tables/trials_summary.csv",
-    output:
-        multiext(f"{EARLY}/figures/trials", *FIGURE_FORMATS),
-    log:
-        "logs/plot_trials/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_trials", figure_size),
-    script:
-        "../../scripts/plot_trials.py"
-
-
-rule describe_early_models:
-    input:
-        training=training_files,
-        plan=f"{ANALYSIS}/work/plan.json",
-        tables=lambda wildcards: early_tables(wildcards.analysis),
-        figures=lambda wildcards: early_figures(wildcards.analysis, [".png"]),
-    output:
-        f"{EARLY}/work/section.json",
-    log:
-        "logs/describe_early_models/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("describe_early_models", all_settings),
-    script:
-        "../../scripts/describe_early_models.py"

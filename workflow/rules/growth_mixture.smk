@@ -1,339 +1,296 @@
-include: "growth_mixture_plan.smk"
+MIXTURE = folder_of("growth_mixture")
+MIXTURE_SAMPLE = ["membership", "min_visits", "adjust_for", "arm_effect"]
+MIXTURE_CHOICE = ["classes", "chosen_classes", "min_class_share"]
+LATENT_CHOICE = ["latent_classes", "chosen_latent_classes", "min_class_share"]
 
 
-rule fit_mixture:
+rule growth_mixture_fit:
     input:
-        training=training_files,
+        training_files,
     output:
-        f"{MIXTURE}/work/fits.json",
+        makes(MIXTURE, "work/fits.json"),
     log:
-        "logs/fit_mixture/{analysis}.log",
+        "logs/growth_mixture_fit/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_mixture", search_settings("bases", "covariance", "random", "classes")),
+        settings=stage("growth_mixture/fit", *MIXTURE_SAMPLE, "bases", "classes", "covariance", "random", "residual", "starts", "seed"),
     script:
-        "../../scripts/fit_mixture.py"
+        "../../scripts/growth_mixture/fit.py"
 
 
-rule fit_latent_classes:
+rule growth_mixture_fit_latent:
     input:
-        training=training_files,
+        training_files,
     output:
-        f"{MIXTURE}/work/latent_fits.json",
+        makes(MIXTURE, "work/latent_fits.json"),
     log:
-        "logs/fit_latent_classes/{analysis}.log",
+        "logs/growth_mixture_fit_latent/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_latent_classes", search_settings("latent_classes")),
+        settings=stage("growth_mixture/fit_latent", *MIXTURE_SAMPLE, "latent_classes", "residual", "starts", "seed"),
     script:
-        "../../scripts/fit_latent_classes.py"
+        "../../scripts/growth_mixture/fit_latent.py"
 
 
-rule choose_mixture:
+rule growth_mixture_choose:
     input:
-        training=training_files,
-        fits=FITS,
+        training_files,
+        made("work/fits.json"),
     output:
-        model=f"{MIXTURE}/work/classes.json",
+        makes(MIXTURE, "work/chosen.json"),
     log:
-        "logs/choose_mixture/{analysis}.log",
+        "logs/growth_mixture_choose/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings(
-            "choose_mixture",
-            with_sample(keys(*CHOICE, "labels", "fast_week")),
-        ),
+        settings=stage("growth_mixture/choose", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, "labels", "fast_week"),
     script:
-        "../../scripts/choose_mixture.py"
+        "../../scripts/growth_mixture/choose.py"
 
 
-rule refit_by_arm:
+rule growth_mixture_freeze:
     input:
-        training=training_files,
-        fits=FITS,
+        training_files,
+        made("work/chosen.json"),
     output:
-        f"{MIXTURE}/work/by_arm.json",
+        makes(MIXTURE, "model.json", "tables/roc.csv"),
     log:
-        "logs/refit_by_arm/{analysis}.log",
+        "logs/growth_mixture_freeze/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("refit_by_arm", with_sample(keys_and_seed(*CHOICE, "starts"))),
+        settings=stage("growth_mixture/freeze", "prediction_weeks"),
     script:
-        "../../scripts/refit_by_arm.py"
+        "../../scripts/growth_mixture/freeze.py"
 
 
-rule tabulate_mixtures:
+rule growth_mixture_classify:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        fits=FITS,
-        latent=LATENT_FITS,
-        by_arm=chosen_by_arm,
+        all_dataset_files,
+        made("model.json"),
     output:
-        models=f"{MIXTURE}/tables/models.csv",
-        curves=f"{MIXTURE}/tables/model_curves.csv",
-        starts=f"{MIXTURE}/tables/starts.csv",
+        makes(MIXTURE, "patients/assignments.csv", "tables/classes.csv", "tables/fitted_means.csv", "tables/prediction_rules.csv", "tables/flow.csv"),
     log:
-        "logs/tabulate_mixtures/{analysis}.log",
+        "logs/growth_mixture_classify/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings(
-            "tabulate_mixtures",
-            keys("classes", "chosen_classes", "latent_classes", "chosen_latent_classes", "min_class_share", "by_arm"),
-        ),
+        settings=stage("growth_mixture/classify", "validate_on", "bootstrap.cutoffs", "seed"),
     script:
-        "../../scripts/tabulate_mixtures.py"
+        "../../scripts/growth_mixture/classify.py"
 
 
-rule resample_likelihood_ratio:
+rule growth_mixture_estimate:
     input:
-        training=training_files,
-        fits=FITS,
+        training_files,
+        made("work/chosen.json"),
     output:
-        f"{MIXTURE}/work/likelihood_ratio/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
+        makes(MIXTURE, "tables/response.csv", "tables/arms.csv", "tables/estimates.csv", "tables/class_curves.csv", "tables/arm_curves.csv", "tables/class_falls.csv", "tables/shares.csv", "tables/nnt.csv", "tables/dropout_shares.csv", "tables/dropout_nnt.csv", "tables/baseline.csv", "tables/course.csv", "tables/withdrawals.csv", "tables/adverse_events.csv"),
     log:
-        "logs/resample_likelihood_ratio/{analysis}/{first}-{last}.log",
+        "logs/growth_mixture_estimate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("resample_likelihood_ratio", with_sample(keys_and_seed(*CHOICE))),
+        settings=stage("growth_mixture/estimate", "dropout_shifts", "withdrawal", "adverse_events", "seed"),
     script:
-        "../../scripts/resample_likelihood_ratio.py"
+        "../../scripts/growth_mixture/estimate.py"
 
 
-rule summarise_likelihood_ratio:
+rule growth_mixture_compare:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        batches=chosen_likelihood_ratios,
+        training_files,
+        made("work/chosen.json", "work/fits.json", "work/latent_fits.json"),
     output:
-        f"{MIXTURE}/tables/likelihood_ratio.csv",
+        makes(MIXTURE, "tables/models.csv", "tables/model_curves.csv", "tables/starts.csv", "tables/variance_explained.csv", "tables/latent_curves.csv", "tables/cross_classification.csv", "tables/latent_agreement.csv"),
     log:
-        "logs/summarise_likelihood_ratio/{analysis}.log",
+        "logs/growth_mixture_compare/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("summarise_likelihood_ratio", resamples_for("likelihood_ratio")),
+        settings=stage("growth_mixture/compare", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, *LATENT_CHOICE, "by_arm", "starts", "seed"),
     script:
-        "../../scripts/summarise_likelihood_ratio.py"
+        "../../scripts/growth_mixture/compare.py"
 
 
-rule assign_classes:
+rule growth_mixture_check:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        datasets=all_dataset_files,
+        training_files,
+        made("work/chosen.json"),
     output:
-        assignments=f"{MIXTURE}/patients/assignments.csv",
-        means=f"{MIXTURE}/tables/fitted_means.csv",
-        sizes=f"{MIXTURE}/tables/classes.csv",
-        flow=f"{MIXTURE}/tables/flow.csv",
+        makes(MIXTURE, "tables/continuum.csv", "tables/continuum_pairs.csv", "tables/continuum_histogram.csv", "tables/points.csv", "tables/point_curves.csv", "patients/point_assignments.csv"),
     log:
-        "logs/assign_classes/{analysis}.log",
+        "logs/growth_mixture_check/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("assign_classes", keys("all_datasets")),
+        settings=stage("growth_mixture/check", "principal_points", "seed"),
     script:
-        "../../scripts/assign_classes.py"
+        "../../scripts/growth_mixture/check.py"
 
 
-rule estimate_classes:
+rule growth_mixture_simulate:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        training=training_files,
+        training_files,
+        made("work/fits.json"),
     output:
-        f"{MIXTURE}/tables/estimates.csv",
-        f"{MIXTURE}/tables/class_curves.csv",
-        f"{MIXTURE}/tables/shares.csv",
-        f"{MIXTURE}/tables/nnt.csv",
-        f"{MIXTURE}/tables/arm_curves.csv",
-        f"{MIXTURE}/tables/class_falls.csv",
+        batch(MIXTURE, "likelihood_ratio"),
     log:
-        "logs/estimate_classes/{analysis}.log",
+        "logs/growth_mixture_simulate/{analysis}/{first}-{last}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("estimate_classes"),
+        settings=stage("growth_mixture/simulate", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, "seed"),
     script:
-        "../../scripts/estimate_classes.py"
+        "../../scripts/growth_mixture/simulate.py"
 
 
-rule characterise_classes:
+rule growth_mixture_test:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        training=training_files,
+        training_files,
+        batch_files("likelihood_ratio", "bootstrap.likelihood_ratio"),
     output:
-        baseline=f"{MIXTURE}/tables/baseline.csv",
-        arms=f"{MIXTURE}/tables/arms.csv",
-        response=f"{MIXTURE}/tables/response.csv",
-        course=f"{MIXTURE}/tables/course.csv",
-        withdrawals=f"{MIXTURE}/tables/withdrawals.csv",
-        events=f"{MIXTURE}/tables/adverse_events.csv",
+        makes(MIXTURE, "tables/likelihood_ratio.csv"),
     log:
-        "logs/characterise_classes/{analysis}.log",
+        "logs/growth_mixture_test/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("characterise_classes", class_characteristics),
+        settings=stage("growth_mixture/test", "bootstrap.likelihood_ratio"),
     script:
-        "../../scripts/characterise_classes.py"
+        "../../scripts/growth_mixture/test.py"
 
 
-rule explain_endpoint:
+rule growth_mixture_bootstrap:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        training=training_files,
-        fits=FITS,
+        training_files,
+        made("work/chosen.json", "work/latent_fits.json"),
     output:
-        f"{MIXTURE}/tables/variance_explained.csv",
+        batch(MIXTURE, "stability"),
     log:
-        "logs/explain_endpoint/{analysis}.log",
+        "logs/growth_mixture_bootstrap/{analysis}/{first}-{last}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("explain_endpoint", keys_and_seed("starts")),
+        settings=stage("growth_mixture/bootstrap", *LATENT_CHOICE, "seed"),
     script:
-        "../../scripts/explain_endpoint.py"
+        "../../scripts/growth_mixture/bootstrap.py"
 
 
-rule compare_latent_classes:
+rule growth_mixture_replicate:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        training=training_files,
-        fits=LATENT_FITS,
+        training_files,
+        batch_files("stability", "bootstrap.stability"),
+        made("work/chosen.json", "work/latent_fits.json"),
     output:
-        f"{MIXTURE}/tables/latent_curves.csv",
-        f"{MIXTURE}/tables/cross_classification.csv",
-        f"{MIXTURE}/tables/latent_agreement.csv",
+        makes(MIXTURE, "tables/stability.csv", "tables/stability_bands.csv", "tables/replication.csv"),
     log:
-        "logs/compare_latent_classes/{analysis}.log",
+        "logs/growth_mixture_replicate/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings(
-            "compare_latent_classes", keys("latent_classes", "chosen_latent_classes", "min_class_share")
-        ),
+        settings=stage("growth_mixture/replicate", *LATENT_CHOICE, "bootstrap.stability", "seed"),
     script:
-        "../../scripts/compare_latent_classes.py"
+        "../../scripts/growth_mixture/replicate.py"
 
 
-rule search_rules:
+rule growth_mixture_describe:
     input:
-        model=f"{ANALYSIS}/work/classes.json",
-        training=training_files,
+        all_dataset_files,
+        all_tables,
+        all_previews,
+        made("work/chosen.json"),
     output:
-        model=f"{MIXTURE}/model.json",
-        roc=f"{MIXTURE}/tables/roc.csv",
+        makes(MIXTURE, "work/section.json"),
     log:
-        "logs/search_rules/{analysis}.log",
+        "logs/growth_mixture_describe/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("search_rules", keys("prediction_weeks")),
+        settings=stage("growth_mixture/describe", EVERY_KEY),
     script:
-        "../../scripts/search_rules.py"
+        "../../scripts/growth_mixture/describe.py"
 
 
-rule resample_rules:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        training=training_files,
-    output:
-        f"{MIXTURE}/work/rules/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
-    log:
-        "logs/resample_rules/{analysis}/{first}-{last}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("resample_rules", keys_and_seed()),
-    script:
-        "../../scripts/resample_rules.py"
+for name, analysis in PROJECT.analyses_using("growth_mixture").items():
+    optional = {
+        "latent_classes": analysis.latent_classes,
+        "roc": analysis.prediction_weeks != [],
+        "by_arm": analysis.by_arm,
+        "points": analysis.principal_points,
+        "stability": analysis.bootstrap.stability,
+    }
+    figures = [f"classes_{dataset}" for dataset in analysis.all_datasets]
+    figures += ["selection", "mean_curves", "starts", "continuum", "dropout", *filter(optional.get, optional)]
+    register(name, MIXTURE, figures)
+
+    # Its outputs follow the config, so each analysis has a rule of its own.
+    rule:
+        name:
+            f"growth_mixture_plot.{name}"
+        input:
+            all_dataset_files,
+            all_tables,
+            made("patients/assignments.csv"),
+        output:
+            figures_of(name),
+        log:
+            f"logs/growth_mixture_plot/{only(name)}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(),
+            runtime=SHORT,
+        params:
+            settings=stage("growth_mixture/plot", "figures"),
+        script:
+            "../../scripts/growth_mixture/plot.py"
 
 
-rule judge_rules:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        datasets=all_dataset_files,
-        batches=rule_resamples,
-    output:
-        f"{MIXTURE}/tables/prediction_rules.csv",
-    log:
-        "logs/judge_rules/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("judge_rules", resamples_for("cutoffs")),
-    script:
-        "../../scripts/judge_rules.py"
-
-
-rule plot_classes:
-    input:
-        dataset=files_of(["{dataset}"]),
-        assignments=f"{ANALYSIS}/patients/assignments.csv",
-        tables=lambda wildcards: tables_of(wildcards.analysis, ["class_curves", "arm_curves", "fitted_means"]),
-    output:
-        multiext(f"{MIXTURE}/figures/classes_{{dataset}}", *FIGURE_FORMATS),
-    log:
-        "logs/plot_classes/{analysis}/{dataset}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_classes", figure_size),
-    script:
-        "../../scripts/plot_classes.py"
-
-
-rule plot_fits:
-    input:
-        training=training_files,
-        tables=lambda wildcards: tables_of(wildcards.analysis, ["models", "model_curves", "starts"]),
-    output:
-        [f"{MIXTURE}/figures/{name}{suffix}" for name in FIT_FIGURES for suffix in FIGURE_FORMATS],
-    log:
-        "logs/plot_fits/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_fits", figure_size),
-    script:
-        "../../scripts/plot_fits.py"
-
-
-rule plot_mixture:
-    input:
-        training=training_files,
-        tables=lambda wildcards: tables_of(wildcards.analysis, MIXTURE_DRAWINGS[wildcards.drawing]),
-    output:
-        multiext(f"{MIXTURE}/figures/{{drawing}}", *FIGURE_FORMATS),
-    log:
-        "logs/plot_mixture/{analysis}/{drawing}.log",
-    wildcard_constraints:
-        drawing=one_of(MIXTURE_DRAWINGS),
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_mixture", figure_size),
-    script:
-        "../../scripts/plot_mixture.py"
-
-
-rule describe_mixture:
-    input:
-        training=training_files,
-        model=f"{ANALYSIS}/work/classes.json",
-        tables=lambda wildcards: growth_mixture_tables(wildcards.analysis),
-        figures=lambda wildcards: growth_mixture_figures(wildcards.analysis, [".png"]),
-    output:
-        f"{MIXTURE}/work/section.json",
-    log:
-        "logs/describe_mixture/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("describe_mixture", all_settings),
-    script:
-        "../../scripts/describe_mixture.py"

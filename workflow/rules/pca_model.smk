@@ -1,188 +1,166 @@
-include: "pca_model_plan.smk"
+COMPONENTS = folder_of("pca_model")
 
 
-rule fit_components:
+
+rule pca_model_fit:
     input:
-        training=training_files,
+        training_files,
     output:
-        candidates=f"{COMPONENTS}/work/candidates.json",
-        layout=f"{COMPONENTS}/work/layout.json",
+        makes(COMPONENTS, "work/layout.json", "work/candidates.json"),
     log:
-        "logs/fit_components/{analysis}.log",
+        "logs/pca_model_fit/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_components", keys_and_seed("by_arm", "folds", "max_components")),
+        settings=stage("pca_model/fit", "by_arm", "folds", "max_components", "seed"),
     script:
-        "../../scripts/fit_components.py"
+        "../../scripts/pca_model/fit.py"
 
 
-rule freeze_components:
+rule pca_model_fit_curves:
     input:
-        candidates=f"{ANALYSIS}/work/candidates.json",
-        layout=f"{ANALYSIS}/work/layout.json",
-        training=training_files,
+        training_files,
     output:
-        model=f"{COMPONENTS}/model.json",
-        components=f"{COMPONENTS}/tables/components.csv",
-        variances=f"{COMPONENTS}/tables/variances.csv",
-        means=f"{COMPONENTS}/tables/means.csv",
-        loadings=f"{COMPONENTS}/tables/loadings.csv",
+        makes(COMPONENTS, "work/comparators.json", "tables/parametric_estimates.csv"),
     log:
-        "logs/freeze_components/{analysis}.log",
+        "logs/pca_model_fit_curves/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("freeze_components", keys("selection", "components")),
+        settings=stage("pca_model/fit_curves", "by_arm", "folds", "curves", "seed"),
     script:
-        "../../scripts/freeze_components.py"
+        "../../scripts/pca_model/fit_curves.py"
 
 
-rule apply_components:
+rule pca_model_freeze:
     input:
-        model=f"{ANALYSIS}/model.json",
-        candidates=f"{ANALYSIS}/work/candidates.json",
-        datasets=all_dataset_files,
+        training_files,
+        made("work/layout.json", "work/candidates.json"),
     output:
-        forecasts=f"{COMPONENTS}/patients/forecasts.csv",
-        curves=f"{COMPONENTS}/patients/curves.csv",
-        residuals=f"{COMPONENTS}/tables/residuals.csv",
-        forecast=f"{COMPONENTS}/tables/forecast.csv",
-        check=f"{COMPONENTS}/tables/predictive_check.csv",
-        flow=f"{COMPONENTS}/tables/flow.csv",
+        makes(COMPONENTS, "model.json", "tables/components.csv", "tables/variances.csv", "tables/means.csv", "tables/loadings.csv"),
     log:
-        "logs/apply_components/{analysis}.log",
+        "logs/pca_model_freeze/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("apply_components", keys_and_seed("all_datasets", "predictive_draws")),
+        settings=stage("pca_model/freeze", "selection", "components"),
     script:
-        "../../scripts/apply_components.py"
+        "../../scripts/pca_model/freeze.py"
 
 
-rule fit_parametric_curves:
+rule pca_model_validate:
     input:
-        training=training_files,
+        all_dataset_files,
+        made("model.json", "work/candidates.json", "work/comparators.json"),
     output:
-        comparators=f"{COMPONENTS}/work/comparators.json",
-        estimates=f"{COMPONENTS}/tables/parametric_estimates.csv",
+        makes(COMPONENTS, "patients/forecasts.csv", "patients/curves.csv", "tables/residuals.csv", "tables/forecast.csv", "tables/predictive_check.csv", "tables/comparison.csv", "tables/flow.csv"),
     log:
-        "logs/fit_parametric_curves/{analysis}.log",
+        "logs/pca_model_validate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_parametric_curves", keys_and_seed("by_arm", "folds", "curves")),
+        settings=stage("pca_model/validate", "validate_on", "predictive_draws", "seed"),
     script:
-        "../../scripts/fit_parametric_curves.py"
+        "../../scripts/pca_model/validate.py"
 
 
-rule compare_curve_models:
+rule pca_model_simulate:
     input:
-        model=f"{ANALYSIS}/model.json",
-        candidates=f"{ANALYSIS}/work/candidates.json",
-        comparators=f"{ANALYSIS}/work/comparators.json",
-        datasets=all_dataset_files,
+        RECORDS_BEGIN,
     output:
-        f"{COMPONENTS}/tables/comparison.csv",
+        batch(COMPONENTS, "study"),
     log:
-        "logs/compare_curve_models/{analysis}.log",
+        "logs/pca_model_simulate/{analysis}/{first}-{last}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("compare_curve_models", keys("all_datasets")),
+        settings=stage("pca_model/simulate", "study_patients", "seed"),
     script:
-        "../../scripts/compare_curve_models.py"
+        "../../scripts/pca_model/simulate.py"
 
 
-rule resample_components:
+rule pca_model_replicate:
     input:
-        model=f"{ANALYSIS}/model.json",
-        training=training_files,
+        training_files,
+        batch_files("study", "study_replicates", per_job=10),
+        made("model.json"),
     output:
-        summary=f"{COMPONENTS}/tables/stability.csv",
-        bands=f"{COMPONENTS}/tables/loading_bands.csv",
+        makes(COMPONENTS, "tables/stability.csv", "tables/loading_bands.csv", "tables/simulation_study.csv"),
     log:
-        "logs/resample_components/{analysis}.log",
+        "logs/pca_model_replicate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("resample_components", keys_and_seed("bootstrap")),
+        settings=stage("pca_model/replicate", "bootstrap", "study_replicates", "seed"),
     script:
-        "../../scripts/resample_components.py"
+        "../../scripts/pca_model/replicate.py"
 
 
-rule simulate_curve_study:
-    output:
-        f"{COMPONENTS}/work/study/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
-    log:
-        "logs/simulate_curve_study/{analysis}/{first}-{last}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("simulate_curve_study", keys_and_seed("study_patients")),
-    script:
-        "../../scripts/simulate_curve_study.py"
-
-
-rule summarise_curve_study:
+rule pca_model_describe:
     input:
-        study_batches,
+        all_dataset_files,
+        all_tables,
+        all_previews,
     output:
-        f"{COMPONENTS}/tables/simulation_study.csv",
+        makes(COMPONENTS, "work/section.json"),
     log:
-        "logs/summarise_curve_study/{analysis}.log",
+        "logs/pca_model_describe/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("summarise_curve_study", keys("study_replicates")),
+        settings=stage("pca_model/describe", EVERY_KEY),
     script:
-        "../../scripts/summarise_curve_study.py"
+        "../../scripts/pca_model/describe.py"
 
 
-rule plot_curve_study:
-    input:
-        f"{ANALYSIS}/tables/simulation_study.csv",
-    output:
-        multiext(f"{COMPONENTS}/figures/simulation_study", *FIGURE_FORMATS),
-    log:
-        "logs/plot_curve_study/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_curve_study", figure_size),
-    script:
-        "../../scripts/plot_curve_study.py"
+for name, analysis in PROJECT.analyses_using("pca_model").items():
+    figures = ["selection", "components", "individual_fits", "predictive_check", "residuals", "comparison"]
+    register(name, COMPONENTS, [*figures, *["simulation_study"] * bool(analysis.study_replicates)])
+
+    # Its outputs follow the config, so each analysis has a rule of its own.
+    rule:
+        name:
+            f"pca_model_plot.{name}"
+        input:
+            all_dataset_files,
+            all_tables,
+            made("patients/curves.csv"),
+        output:
+            figures_of(name),
+        log:
+            f"logs/pca_model_plot/{only(name)}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(),
+            runtime=SHORT,
+        params:
+            settings=stage("pca_model/plot", "figures", "study_replicates"),
+        script:
+            "../../scripts/pca_model/plot.py"
 
 
-rule plot_components:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        curves=f"{ANALYSIS}/patients/curves.csv",
-        tables=lambda wildcards: plotted_component_tables(wildcards.analysis),
-    output:
-        [f"{COMPONENTS}/figures/{name}{suffix}" for name in COMPONENT_FIGURES for suffix in FIGURE_FORMATS],
-    log:
-        "logs/plot_components/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_components", figure_size),
-    script:
-        "../../scripts/plot_components.py"
-
-
-rule describe_components:
-    input:
-        training=training_files,
-        tables=lambda wildcards: pca_model_tables(wildcards.analysis),
-        figures=lambda wildcards: pca_model_figures(wildcards.analysis, [".png"]),
-    output:
-        f"{COMPONENTS}/work/section.json",
-    log:
-        "logs/describe_components/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("describe_components", all_settings),
-    script:
-        "../../scripts/describe_components.py"

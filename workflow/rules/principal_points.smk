@@ -1,266 +1,177 @@
-include: "principal_points_plan.smk"
+PARTITION = folder_of("principal_points")
 
 
-rule fit_mixed_model:
+
+def all_classified(wildcards):
+    return made(*(f"patients/classified_{name}.parquet" for name in analysis_of(wildcards).all_datasets))(wildcards)
+
+
+rule principal_points_fit:
     input:
-        training=training_files,
+        training_files,
     output:
-        population=f"{PARTITION}/work/population.json",
-        models=f"{PARTITION}/tables/models.csv",
-        estimates=f"{PARTITION}/tables/estimates.csv",
-        components=f"{PARTITION}/tables/principal_components.csv",
+        makes(PARTITION, "work/population.json", "tables/models.csv", "tables/estimates.csv", "tables/principal_components.csv", "tables/covariates.csv"),
     log:
-        "logs/fit_mixed_model/{analysis}.log",
+        "logs/principal_points_fit/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_mixed_model", keys("basis", "random", "estimation", "min_visits", "period_weeks")),
+        settings=stage("principal_points/fit", "basis", "random", "estimation", "min_visits", "period_weeks"),
     script:
-        "../../scripts/fit_mixed_model.py"
+        "../../scripts/principal_points/fit.py"
 
 
-rule screen_covariates:
+rule principal_points_place:
     input:
-        population=f"{ANALYSIS}/work/population.json",
-        training=training_files,
+        training_files,
+        made("work/population.json"),
     output:
-        f"{PARTITION}/tables/covariates.csv",
+        makes(PARTITION, "work/partitions.json", "model.json", "tables/explained_variance.csv", "tables/points.csv", "tables/point_curves.csv"),
     log:
-        "logs/screen_covariates/{analysis}.log",
+        "logs/principal_points_place/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("screen_covariates"),
+        settings=stage("principal_points/place", "k", "chosen_k"),
     script:
-        "../../scripts/screen_covariates.py"
+        "../../scripts/principal_points/place.py"
 
 
-rule place_points:
+rule principal_points_assign:
     input:
-        population=f"{ANALYSIS}/work/population.json",
-        training=training_files,
+        files_of(["{dataset}"]),
+        made("work/partitions.json"),
     output:
-        partitions=f"{PARTITION}/work/partitions.json",
-        r2=f"{PARTITION}/tables/explained_variance.csv",
-        points=f"{PARTITION}/tables/points.csv",
-        curves=f"{PARTITION}/tables/point_curves.csv",
+        makes(PARTITION, "patients/classified_{dataset}.parquet", "tables/observed_means_{dataset}.csv"),
     log:
-        "logs/place_points/{analysis}.log",
+        "logs/principal_points_assign/{analysis}/{dataset}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("place_points", keys("k")),
+        settings=stage("principal_points/assign"),
     script:
-        "../../scripts/place_points.py"
+        "../../scripts/principal_points/assign.py"
 
 
-rule freeze_partition:
+rule principal_points_validate:
     input:
-        f"{ANALYSIS}/work/partitions.json",
+        all_dataset_files,
+        all_classified,
+        made("model.json", "tables/points.csv"),
     output:
-        f"{PARTITION}/model.json",
+        makes(PARTITION, "patients/assignments.csv", "patients/assignments_given.csv", "tables/groups.csv", "tables/outside.csv", "tables/coefficient_shift.csv", "tables/points_given.csv", "tables/flow.csv", "tables/relapse.csv", "tables/relapse_interaction.csv", "tables/survival_curves.csv"),
     log:
-        "logs/freeze_partition/{analysis}.log",
+        "logs/principal_points_validate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("freeze_partition", keys("chosen_k")),
+        settings=stage("principal_points/validate", "dataset", "validate_on", "given", "relapse_windows"),
     script:
-        "../../scripts/freeze_partition.py"
+        "../../scripts/principal_points/validate.py"
 
 
-rule classify_patients:
+rule principal_points_bootstrap:
     input:
-        partitions=f"{ANALYSIS}/work/partitions.json",
-        dataset=files_of(["{dataset}"]),
+        training_files,
+        made("model.json"),
     output:
-        classified=f"{PARTITION}/patients/classified_{{dataset}}.parquet",
-        means=f"{PARTITION}/tables/observed_means_{{dataset}}.csv",
+        batch(PARTITION, "stability"),
     log:
-        "logs/classify_patients/{analysis}/{dataset}.log",
+        "logs/principal_points_bootstrap/{analysis}/{first}-{last}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("classify_patients"),
+        settings=stage("principal_points/bootstrap", "seed"),
     script:
-        "../../scripts/classify_patients.py"
+        "../../scripts/principal_points/bootstrap.py"
 
 
-rule assign_groups:
+rule principal_points_replicate:
     input:
-        model=f"{ANALYSIS}/model.json",
-        datasets=all_dataset_files,
-        classified=all_classified,
+        training_files,
+        batch_files("stability", "bootstrap"),
+        made("model.json"),
     output:
-        assignments=f"{PARTITION}/patients/assignments.csv",
-        groups=f"{PARTITION}/tables/groups.csv",
+        makes(PARTITION, "tables/stability.csv", "tables/stability_bands.csv", "tables/replication.csv"),
     log:
-        "logs/assign_groups/{analysis}.log",
+        "logs/principal_points_replicate/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("assign_groups", keys("all_datasets")),
+        settings=stage("principal_points/replicate", "bootstrap", "seed"),
     script:
-        "../../scripts/assign_groups.py"
+        "../../scripts/principal_points/replicate.py"
 
 
-rule validate_partition:
+rule principal_points_describe:
     input:
-        population=f"{ANALYSIS}/work/population.json",
-        datasets=all_dataset_files,
-        classified=all_classified,
+        all_dataset_files,
+        all_tables,
+        all_previews,
     output:
-        shift=f"{PARTITION}/tables/coefficient_shift.csv",
-        outside=f"{PARTITION}/tables/outside.csv",
+        makes(PARTITION, "work/section.json"),
     log:
-        "logs/validate_partition/{analysis}.log",
+        "logs/principal_points_describe/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("validate_partition", keys("all_datasets")),
+        settings=stage("principal_points/describe", EVERY_KEY),
     script:
-        "../../scripts/validate_partition.py"
+        "../../scripts/principal_points/describe.py"
 
 
-rule partition_given:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        training=training_files,
-    output:
-        curves=f"{PARTITION}/tables/points_given.csv",
-        assignments=f"{PARTITION}/patients/assignments_given.csv",
-    log:
-        "logs/partition_given/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("partition_given", keys("given")),
-    script:
-        "../../scripts/partition_given.py"
+for name, analysis in PROJECT.analyses_using("principal_points").items():
+    optional = {"stability": analysis.bootstrap, "points_given": analysis.given}
+    figures = [f"partition_k{k}" for k in analysis.k]
+    figures += [f"validation_{dataset}" for dataset in analysis.validate_on]
+    figures += [f"relapse_{window}" for window in analysis.windows(PROJECT.outlines)]
+    register(name, PARTITION, [*figures, *filter(optional.get, optional)])
+
+    # Its outputs follow the config, so each analysis has a rule of its own.
+    rule:
+        name:
+            f"principal_points_plot.{name}"
+        input:
+            all_dataset_files,
+            all_tables,
+            all_classified,
+        output:
+            figures_of(name),
+        log:
+            f"logs/principal_points_plot/{only(name)}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(),
+            runtime=SHORT,
+        params:
+            settings=stage("principal_points/plot", "figures", "dataset", "validate_on", "k", "relapse_windows"),
+        script:
+            "../../scripts/principal_points/plot.py"
 
 
-rule compare_relapse:
-    input:
-        points=f"{ANALYSIS}/tables/points.csv",
-        datasets=all_dataset_files,
-        classified=all_classified,
-    output:
-        by_group=f"{PARTITION}/tables/relapse.csv",
-        overall=f"{PARTITION}/tables/relapse_interaction.csv",
-        curves=f"{PARTITION}/tables/survival_curves.csv",
-    log:
-        "logs/compare_relapse/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("compare_relapse", relapse_windows),
-    script:
-        "../../scripts/compare_relapse.py"
-
-
-rule count_patients:
-    input:
-        population=f"{ANALYSIS}/work/population.json",
-        datasets=all_dataset_files,
-    output:
-        f"{PARTITION}/tables/flow.csv",
-    log:
-        "logs/count_patients/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings(
-            "count_patients", lambda wildcards: relapse_windows(wildcards) | keys("all_datasets")(wildcards)
-        ),
-    script:
-        "../../scripts/count_patients.py"
-
-
-rule plot_partition:
-    input:
-        dataset=training_files,
-        classified=lambda wildcards: all_classified(wildcards)[0],
-        means=lambda wildcards: tables_of(wildcards.analysis, [f"observed_means_{analysis_of(wildcards).dataset}"])[0],
-        partitions=partition_tables,
-    output:
-        multiext(f"{PARTITION}/figures/partition_k{{k}}", *FIGURE_FORMATS),
-    log:
-        "logs/plot_partition/{analysis}/{k}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_partition", figure_size),
-    script:
-        "../../scripts/plot_partition.py"
-
-
-rule plot_validation:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        dataset=files_of(["{dataset}"]),
-        classified=f"{ANALYSIS}/patients/classified_{{dataset}}.parquet",
-        means=f"{ANALYSIS}/tables/observed_means_{{dataset}}.csv",
-        partitions=partition_tables,
-    output:
-        multiext(f"{PARTITION}/figures/validation_{{dataset}}", *FIGURE_FORMATS),
-    log:
-        "logs/plot_validation/{analysis}/{dataset}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_validation", figure_size),
-    script:
-        "../../scripts/plot_validation.py"
-
-
-rule plot_relapse:
-    input:
-        model=f"{ANALYSIS}/model.json",
-        dataset=files_of(["{dataset}"]),
-        classified=f"{ANALYSIS}/patients/classified_{{dataset}}.parquet",
-        tests=f"{ANALYSIS}/tables/relapse.csv",
-        curves=f"{ANALYSIS}/tables/survival_curves.csv",
-        partitions=partition_tables,
-    output:
-        multiext(f"{PARTITION}/figures/relapse_{{dataset}}_{{window}}", *FIGURE_FORMATS),
-    log:
-        "logs/plot_relapse/{analysis}/{dataset}_{window}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_relapse", one_relapse_window),
-    script:
-        "../../scripts/plot_relapse.py"
-
-
-rule plot_points_given:
-    input:
-        curves=f"{ANALYSIS}/tables/points_given.csv",
-        training=training_files,
-    output:
-        multiext(f"{PARTITION}/figures/points_given", *FIGURE_FORMATS),
-    log:
-        "logs/plot_points_given/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_points_given", figure_size),
-    script:
-        "../../scripts/plot_points_given.py"
-
-
-rule describe_partition:
-    input:
-        training=training_files,
-        tables=lambda wildcards: principal_points_tables(wildcards.analysis),
-        figures=lambda wildcards: principal_points_figures(wildcards.analysis, [".png"]),
-    output:
-        f"{PARTITION}/work/section.json",
-    log:
-        "logs/describe_partition/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("describe_partition", all_settings),
-    script:
-        "../../scripts/describe_partition.py"

@@ -1,273 +1,246 @@
-include: "subtypes_plan.smk"
+SUBTYPE = folder_of("subtypes")
+SUBTYPE_PLAN = ["predictors", "cut_points", "outcomes"]
+SUBTYPE_TERMS = ["recurrence", "interactions", "symptoms", "symptom_counts", "folds"]
+SUBTYPE_CLUSTERS = ["k", "chosen_k", "starts", "top_percent"]
 
 
-rule define_predictors:
+rule subtypes_count:
     input:
-        training=training_survey,
+        all_dataset_files,
     output:
-        plan=f"{SUBTYPE}/work/plan.json",
-        predictors=f"{SUBTYPE}/tables/predictors.csv",
+        makes(SUBTYPE, "tables/predictors.csv", "tables/sample.csv", "tables/outcomes.csv", "tables/flow.csv"),
     log:
-        "logs/define_predictors/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("define_predictors", subtypes_plan),
-    script:
-        "../../scripts/define_predictors.py"
-
-
-# Early, so that a fault in a validation survey stops the run before a model is fitted.
-rule count_respondents:
-    input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        surveys=all_surveys,
-    output:
-        sample=f"{SUBTYPE}/tables/sample.csv",
-        outcomes=f"{SUBTYPE}/tables/outcomes.csv",
-        flow=f"{SUBTYPE}/tables/flow.csv",
-    log:
-        "logs/count_respondents/{analysis}.log",
+        "logs/subtypes_count/{analysis}.log",
     priority: 10
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("count_respondents", keys("describe_by", "all_datasets")),
+        settings=stage("subtypes/count", *SUBTYPE_PLAN, "describe_by", "validate_on"),
     script:
-        "../../scripts/count_respondents.py"
+        "../../scripts/subtypes/count.py"
 
 
-rule grow_trees:
+rule subtypes_grow:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
+        training_files,
     output:
-        forests=f"{SUBTYPE}/work/forests.json",
-        table=f"{SUBTYPE}/tables/trees.csv",
+        makes(SUBTYPE, "work/forests.json", "tables/trees.csv"),
     log:
-        "logs/grow_trees/{analysis}.log",
+        "logs/subtypes_grow/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("grow_trees", keys_and_seed("trees")),
+        settings=stage("subtypes/grow", *SUBTYPE_PLAN, "trees", "seed"),
     script:
-        "../../scripts/grow_trees.py"
+        "../../scripts/subtypes/grow.py"
 
 
-rule find_interactions:
+rule subtypes_fit:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        forests=f"{ANALYSIS}/work/forests.json",
+        training_files,
+        made("work/forests.json"),
     output:
-        terms=f"{SUBTYPE}/work/terms.json",
-        table=f"{SUBTYPE}/tables/interactions.csv",
+        makes(SUBTYPE, "work/terms.json", "work/lassos.json", "tables/interactions.csv", "tables/coefficients.csv", "tables/lassos.csv", "tables/correlations.csv", "tables/loadings.csv"),
     log:
-        "logs/find_interactions/{analysis}.log",
+        "logs/subtypes_fit/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("find_interactions", term_rules),
+        settings=stage("subtypes/fit", *SUBTYPE_PLAN, *SUBTYPE_TERMS, "seed"),
     script:
-        "../../scripts/find_interactions.py"
+        "../../scripts/subtypes/fit.py"
 
 
-rule fit_outcome_lasso:
+rule subtypes_freeze:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        terms=f"{ANALYSIS}/work/terms.json",
+        training_files,
+        made("work/lassos.json"),
     output:
-        f"{SUBTYPE}/work/lassos/{{outcome}}.json",
+        makes(SUBTYPE, "model.json", "tables/solutions.csv", "tables/clusters.csv", "tables/portrait.csv"),
     log:
-        "logs/fit_outcome_lasso/{analysis}/{outcome}.log",
+        "logs/subtypes_freeze/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("fit_outcome_lasso", keys_and_seed("folds")),
+        settings=stage("subtypes/freeze", *SUBTYPE_PLAN, *SUBTYPE_CLUSTERS, "seed"),
     script:
-        "../../scripts/fit_outcome_lasso.py"
+        "../../scripts/subtypes/freeze.py"
 
 
-rule rank_predictions:
+rule subtypes_classify:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        terms=f"{ANALYSIS}/work/terms.json",
-        lassos=outcome_lassos,
+        all_dataset_files,
+        made("model.json", "work/terms.json"),
     output:
-        scores=f"{SUBTYPE}/work/scores.json",
-        coefficients=f"{SUBTYPE}/tables/coefficients.csv",
-        lassos=f"{SUBTYPE}/tables/lassos.csv",
-        correlations=f"{SUBTYPE}/tables/correlations.csv",
-        loadings=f"{SUBTYPE}/tables/loadings.csv",
+        makes(SUBTYPE, "patients/assignments.csv", "tables/groups.csv", "tables/screening.csv", "tables/auc.csv", "tables/symptoms.csv"),
     log:
-        "logs/rank_predictions/{analysis}.log",
+        "logs/subtypes_classify/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("rank_predictions"),
+        settings=stage("subtypes/classify", "validate_on"),
     script:
-        "../../scripts/rank_predictions.py"
+        "../../scripts/subtypes/classify.py"
 
 
-rule find_clusters:
+rule subtypes_crossfit:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        scores=f"{ANALYSIS}/work/scores.json",
+        training_files,
     output:
-        model=f"{SUBTYPE}/model.json",
-        solutions=f"{SUBTYPE}/tables/solutions.csv",
-        clusters=f"{SUBTYPE}/tables/clusters.csv",
-        portrait=f"{SUBTYPE}/tables/portrait.csv",
+        makes(SUBTYPE, "work/fold_lassos.json"),
     log:
-        "logs/find_clusters/{analysis}.log",
+        "logs/subtypes_crossfit/{analysis}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("find_clusters", keys_and_seed("k", "chosen_k", "starts", "top_percent")),
+        settings=stage("subtypes/crossfit", *SUBTYPE_PLAN, *SUBTYPE_TERMS, "trees", "crossfit_folds", "seed"),
     script:
-        "../../scripts/find_clusters.py"
+        "../../scripts/subtypes/crossfit.py"
 
 
-rule screen_groups:
+rule subtypes_validate:
     input:
-        model=f"{ANALYSIS}/model.json",
-        terms=f"{ANALYSIS}/work/terms.json",
-        surveys=all_surveys,
+        training_files,
+        made("work/fold_lassos.json"),
     output:
-        assignments=f"{SUBTYPE}/patients/assignments.csv",
-        groups=f"{SUBTYPE}/tables/groups.csv",
-        screening=f"{SUBTYPE}/tables/screening.csv",
-        auc=f"{SUBTYPE}/tables/auc.csv",
-        symptoms=f"{SUBTYPE}/tables/symptoms.csv",
+        makes(SUBTYPE, "tables/screening_out_of_fold.csv", "tables/auc_out_of_fold.csv"),
     log:
-        "logs/screen_groups/{analysis}.log",
+        "logs/subtypes_validate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("screen_groups", keys("all_datasets")),
+        settings=stage("subtypes/validate", *SUBTYPE_PLAN, *SUBTYPE_CLUSTERS, "seed"),
     script:
-        "../../scripts/screen_groups.py"
+        "../../scripts/subtypes/validate.py"
 
 
-rule crossfit_trees:
+rule subtypes_reselect:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
+        training_files,
+        made("work/terms.json", "work/lassos.json"),
     output:
-        f"{SUBTYPE}/work/crossfit_forests.json",
+        batch(SUBTYPE, "selections"),
     log:
-        "logs/crossfit_trees/{analysis}.log",
+        "logs/subtypes_reselect/{analysis}/{first}-{last}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("crossfit_trees", keys_and_seed("trees", "crossfit_folds")),
+        settings=stage("subtypes/reselect", *SUBTYPE_PLAN, "seed"),
     script:
-        "../../scripts/crossfit_trees.py"
+        "../../scripts/subtypes/reselect.py"
 
 
-rule crossfit_lassos:
+rule subtypes_bootstrap:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        forests=f"{ANALYSIS}/work/crossfit_forests.json",
+        training_files,
+        made("model.json", "work/terms.json"),
     output:
-        f"{SUBTYPE}/work/crossfit_lassos.json",
+        batch(SUBTYPE, "stability"),
     log:
-        "logs/crossfit_lassos/{analysis}.log",
+        "logs/subtypes_bootstrap/{analysis}/{first}-{last}.log",
+    priority: 1
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings(
-            "crossfit_lassos", lambda wildcards: term_rules(wildcards) | keys_and_seed("folds")(wildcards)
-        ),
+        settings=stage("subtypes/bootstrap", "seed"),
     script:
-        "../../scripts/crossfit_lassos.py"
+        "../../scripts/subtypes/bootstrap.py"
 
 
-rule crossfit_clusters:
+rule subtypes_replicate:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        lassos=f"{ANALYSIS}/work/crossfit_lassos.json",
+        training_files,
+        batch_files("stability", "bootstrap"),
+        batch_files("selections", "bootstrap"),
+        made("model.json", "work/terms.json", "work/fold_lassos.json", "tables/coefficients.csv"),
     output:
-        screening=f"{SUBTYPE}/tables/screening_out_of_fold.csv",
-        auc=f"{SUBTYPE}/tables/auc_out_of_fold.csv",
+        makes(SUBTYPE, "tables/selection.csv", "tables/stability.csv", "tables/stability_bands.csv", "tables/replication.csv"),
     log:
-        "logs/crossfit_clusters/{analysis}.log",
+        "logs/subtypes_replicate/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("crossfit_clusters", keys_and_seed("k", "chosen_k", "starts", "top_percent")),
+        settings=stage("subtypes/replicate", "bootstrap", "seed"),
     script:
-        "../../scripts/crossfit_clusters.py"
+        "../../scripts/subtypes/replicate.py"
 
 
-rule resample_outcome_lassos:
+rule subtypes_describe:
     input:
-        plan=f"{ANALYSIS}/work/plan.json",
-        training=training_survey,
-        terms=f"{ANALYSIS}/work/terms.json",
-        lassos=outcome_lassos,
+        all_dataset_files,
+        all_tables,
+        all_previews,
     output:
-        f"{SUBTYPE}/work/resamples/{{first,[0-9]+}}-{{last,[0-9]+}}.parquet",
+        makes(SUBTYPE, "work/section.json"),
     log:
-        "logs/resample_outcome_lassos/{analysis}/{first}-{last}.log",
+        "logs/subtypes_describe/{analysis}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("resample_outcome_lassos", keys_and_seed()),
+        settings=stage("subtypes/describe", EVERY_KEY),
     script:
-        "../../scripts/resample_outcome_lassos.py"
+        "../../scripts/subtypes/describe.py"
 
 
-rule count_selected_terms:
-    input:
-        coefficients=f"{ANALYSIS}/tables/coefficients.csv",
-        lassos=f"{ANALYSIS}/work/crossfit_lassos.json",
-        batches=lambda wildcards: resample_batches(wildcards, "resamples", analysis_of(wildcards).bootstrap),
-    output:
-        f"{SUBTYPE}/tables/selection.csv",
-    log:
-        "logs/count_selected_terms/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("count_selected_terms", keys("bootstrap")),
-    script:
-        "../../scripts/count_selected_terms.py"
+for name, analysis in PROJECT.analyses_using("subtypes").items():
+    register(name, SUBTYPE, ["cluster_profiles", "relative_risks", *["stability"] * bool(analysis.bootstrap)])
+
+    # Its outputs follow the config, so each analysis has a rule of its own.
+    rule:
+        name:
+            f"subtypes_plot.{name}"
+        input:
+            all_dataset_files,
+            all_tables,
+        output:
+            figures_of(name),
+        log:
+            f"logs/subtypes_plot/{only(name)}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(),
+            runtime=SHORT,
+        params:
+            settings=stage("subtypes/plot", "figures"),
+        script:
+            "../../scripts/subtypes/plot.py"
 
 
-rule plot_subtypes:
-    input:
-        lambda wildcards: tables_of(wildcards.analysis, ["clusters", "solutions", "screening", "screening_out_of_fold"]),
-    output:
-        profiles=multiext(f"{SUBTYPE}/figures/cluster_profiles", *FIGURE_FORMATS),
-        risks=multiext(f"{SUBTYPE}/figures/relative_risks", *FIGURE_FORMATS),
-    log:
-        "logs/plot_subtypes/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("plot_subtypes", figure_size),
-    script:
-        "../../scripts/plot_subtypes.py"
-
-
-rule describe_subtypes:
-    input:
-        training=training_survey,
-        tables=lambda wildcards: tables_of(wildcards.analysis, SUBTYPES_TABLES),
-        figures=lambda wildcards: subtypes_figures(wildcards.analysis, [".png"]),
-    output:
-        f"{SUBTYPE}/work/section.json",
-    log:
-        "logs/describe_subtypes/{analysis}.log",
-    conda:
-        ENVIRONMENT
-    params:
-        settings=settings("describe_subtypes", all_settings),
-    script:
-        "../../scripts/describe_subtypes.py"

@@ -5,16 +5,21 @@ TARGETS["validation"] = ["results/validation/validation.md"]
 
 
 rule simulate_checks:
+    input:
+        RECORDS_BEGIN,
     output:
         "results/validation/work/{first,[0-9]+}-{last,[0-9]+}.parquet",
     log:
         "logs/simulate_checks/{first}-{last}.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=LONG,
     params:
-        settings=settings("simulate_checks", keys_and_seed()),
+        settings=settings("checks/simulate_checks", lambda wildcards: {"seed": PROJECT.seed}),
     script:
-        "../../scripts/simulate_checks.py"
+        "../../scripts/checks/simulate_checks.py"
 
 
 rule summarise_checks:
@@ -27,7 +32,10 @@ rule summarise_checks:
         "logs/summarise_checks.log",
     conda:
         ENVIRONMENT
+    resources:
+        mem_mb=memory(),
+        runtime=SHORT,
     params:
-        settings=settings("summarise_checks"),
+        settings=settings("checks/summarise_checks"),
     script:
-        "../../scripts/summarise_checks.py"
+        "../../scripts/checks/summarise_checks.py"

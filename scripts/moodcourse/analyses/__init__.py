@@ -1,1 +1,1 @@
-"""One package per paper: its steps, tables, figures and report section."""
+"""The methods, one package each, and what they share: stages, estimators and fitted models."""

@@ -1,54 +1,30 @@
 """Apply any method's frozen model to a data set that a config describes."""
 
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from moodcourse.analyses.fitted import load
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.config.dataset import DatasetConfig
-from moodcourse.config.project import METHODS, load_config
+from moodcourse.config.project import load_config
 from moodcourse.config.survey import SurveyConfig
 from moodcourse.config.text import read_config
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.harmonise import harmonise
+from moodcourse.data.readers.harmonise import harmonise
+from moodcourse.data.readers.survey import harmonise_survey
 from moodcourse.data.survey import Survey
-from moodcourse.data.survey_reader import harmonise_survey
 from moodcourse.errors import Refusal, suggestion
-from moodcourse.reporting.stored import read_json, read_model
 
 
 def predict_from_config(
     model: str | Path, config: str | Path, dataset: str | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The predictions, and the flow of the rows that were read for them."""
-    method = _method_of(model)
+    fitted = load(model)
     data, flow = _read_dataset(config, dataset)
-    if isinstance(data, Survey) and method != "subtypes":
-        raise Refusal(f"A {method} model needs scores over time, but '{data.description.name}' has no key visits.")
-    try:
-        return import_module(f"moodcourse.analyses.{method}.predict").predict(model, data), flow
-    except KeyError as error:
-        if f'"{error.args[0]}"' in Path(model).read_text("utf-8"):
-            raise
-        raise Refusal(f"{model} has no entry {error}. Use the file as the workflow wrote it.") from None
-
-
-def _method_of(model: str | Path) -> str:
-    try:
-        stored = read_json(model)
-    except OSError as error:
-        raise Refusal(f"{model} cannot be opened: {error.strerror}.") from None
-    except ValueError as error:
-        raise Refusal(f"{model} is not a model.json as the workflow wrote it: {error}.") from None
-    if not isinstance(stored, dict) or "method" not in stored:
-        raise Refusal(f"{model} names no method, so it is not a model. Use results/analyses/NAME/model.json.")
-    method = stored["method"]
-    read_model(method, model)
-    if method not in METHODS:
-        raise Refusal(f"{model} holds a model of the unknown method '{method}'. {suggestion(str(method), METHODS)}")
-    return str(method)
+    return fitted.predict(data), flow
 
 
 def _read_dataset(config: str | Path, name: str | None) -> tuple[Dataset | Survey, pd.DataFrame]:

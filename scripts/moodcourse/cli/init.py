@@ -15,8 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from moodcourse.cli.drafting.draft import draft_config
     from moodcourse.config.section import BLANK
-    from moodcourse.drafting.draft import draft_config
 
     with new_file(options.output):
         text = draft_config(options.files, options.encoding, options.sheet)

@@ -1,12 +1,13 @@
 """Keys that every method takes."""
 
 from collections.abc import Collection, Mapping
-from typing import ClassVar
+from typing import ClassVar, get_args
 
-from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.outline import Outline
 from moodcourse.config.section import Name, Section, Several
 from moodcourse.errors import suggestion
 
+METHODS = ("principal_points", "growth_mixture", "subtypes", "pca_model", "early_improvement")
 MAX_RESAMPLES = 100_000
 
 
@@ -17,6 +18,10 @@ class AnalysisConfig(Section):
     """The data set that the model is fitted to."""
     validate_on: Several[Name] = []
     """Other data sets that the frozen model is applied to. They must use the same scale."""
+
+    @classmethod
+    def method_name(cls) -> str:
+        return get_args(cls.model_fields["method"].annotation)[0]
 
     @property
     def all_datasets(self) -> list[str]:
@@ -35,7 +40,7 @@ class AnalysisConfig(Section):
         if self.dataset in self.validate_on:
             raise ValueError(f"validate_on: '{self.dataset}' is the training data set. Remove it.")
 
-    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+    def check_against(self, datasets: Mapping[str, Outline]) -> None:
         """Raise ValueError, starting with the key at fault, if the data sets do not suit this analysis."""
         trained = datasets[self.dataset].rating_scale
         for name in self.validate_on:

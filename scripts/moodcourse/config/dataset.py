@@ -6,8 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from moodcourse.config.files import FileConfig, RelapseConfig, VisitsConfig
+from moodcourse.config.outline import Outline
+from moodcourse.config.scales import CUSTOM, ITEM_MAXIMA, SCALES, Scale
 from moodcourse.config.section import Section, Several, Text
-from moodcourse.data.scales import CUSTOM, ITEM_MAXIMA, SCALES, Scale
 from moodcourse.errors import suggestion
 
 RESERVED_COLUMNS = ("trial", "subject", "arm")
@@ -69,6 +70,10 @@ class DatasetConfig(Section):
         if isinstance(self.scale, str):
             return SCALES[self.scale]
         return Scale(CUSTOM, self.scale.min, self.scale.max, self.scale.remission)
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.rating_scale, self.covariates, bool(self.arm), bool(self.relapse))
 
     @property
     def item_maxima(self) -> tuple[float, ...]:

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
+from moodcourse.cells import code_key
 from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
-from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.outline import Outline
 from moodcourse.config.section import Several, Text
-from moodcourse.data.cells import code_key
 from moodcourse.errors import suggestion
 
 ModelName = Literal["total", "total_continuous", "items", "interactions", "treatment"]
@@ -60,10 +60,21 @@ class EarlyImprovementConfig(AnalysisConfig):
     """Resamples of the training patients, for how often each term is selected (primary outcome). 0 turns it off."""
 
     @property
+    def left_out_models(self) -> list[ModelName]:
+        """Those that are fitted again without each trial."""
+        wanted = [] if self.leave_one_trial_out == "none" else self.leave_one_trial_out_models
+        return [model for model in self.models if model in wanted]
+
+    @property
+    def trial_batches(self) -> int:
+        """The trials are not known before the data are read, so they are dealt among a fixed number of jobs."""
+        return 4 if {"interactions", "treatment"} & set(self.left_out_models) else min(len(self.left_out_models), 1)
+
+    @property
     def uses_items(self) -> bool:
         return any(model in LASSO_MODELS for model in self.models)
 
-    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+    def check_against(self, datasets: Mapping[str, Outline]) -> None:
         super().check_against(datasets)
         wanted = [("demographics", name) for name in self.demographics] + ([("age", self.age)] if self.age else [])
         for dataset in self.all_datasets:
@@ -73,7 +84,7 @@ class EarlyImprovementConfig(AnalysisConfig):
                     hint = suggestion(name, covariates) if covariates else "List it under that data set's covariates."
                     raise ValueError(f"{key}: '{name}' is not a covariate of '{dataset}'. {hint}")
         training = datasets[self.dataset]
-        if self.treatment_groups and not training.arm:
+        if self.treatment_groups and not training.has_arms:
             raise ValueError(f"treatment_groups: '{self.dataset}' has no arms. Name their column with its key arm.")
         if self.outcomes[0] == "remission" and training.rating_scale.remission is None:
             raise ValueError(

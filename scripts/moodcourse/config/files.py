@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import Discriminator, Field, PrivateAttr, Tag, field_validator, model_validator
 
+from moodcourse.cells import code_key, label_key
 from moodcourse.config.section import Label, Section, Several, Text
-from moodcourse.data.cells import code_key, label_key
 from moodcourse.errors import suggestion
 
 TimeUnit = Literal["days", "weeks", "months", "years", "study_day"]
@@ -34,6 +34,16 @@ class FileConfig(Section):
     """Text encoding, like `cp1252`. Default: UTF-8, or what a SAS, SPSS or Stata file declares."""
     date_order: Literal["dmy", "mdy"] | None = None
     """Whether the day or the month comes first in dates like 01/02/2024. Needed only if the dates leave it open."""
+
+    _frame: Any = PrivateAttr(None)
+
+    @property
+    def frame(self) -> Any:
+        """The data frame that stands in for the file, when Python gives one."""
+        return self._frame
+
+    def hold(self, frame: Any) -> None:
+        self._frame = frame
 
     @property
     def paths(self) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
 from moodcourse.config.basis import BasisOrAuto
-from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.outline import Outline
 from moodcourse.config.section import Section, Several, Text
 from moodcourse.errors import suggestion
 
@@ -82,7 +82,7 @@ class GrowthMixtureConfig(AnalysisConfig):
     bootstrap: MixtureResamples = MixtureResamples()
     """A count for each kind of resampling, or one number for all. 0 turns a kind off."""
 
-    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+    def check_against(self, datasets: Mapping[str, Outline]) -> None:
         super().check_against(datasets)
         training = datasets[self.dataset]
         for key, names in {
@@ -94,14 +94,14 @@ class GrowthMixtureConfig(AnalysisConfig):
                     raise ValueError(f"{key}: list '{name}' under the covariates of '{self.dataset}' too.")
         if "arm" in self.adjust_for:
             raise ValueError("adjust_for: what the arm acts on is set by arm_effect. Remove it here.")
-        arm = ["arm"] if training.arm else []
+        arm = ["arm"] if training.has_arms else []
         used = {
             "membership": arm if self.membership is None else self.membership,
             "adjust_for": self.adjust_for,
             "arm_effect": [] if self.arm_effect == ["shares"] else arm,
         }
         for dataset, (key, names) in product(self.all_datasets, used.items()):
-            known = [*datasets[dataset].covariates, "trial", *(["arm"] if datasets[dataset].arm else [])]
+            known = [*datasets[dataset].covariates, "trial", *(["arm"] if datasets[dataset].has_arms else [])]
             for name in names:
                 if name not in known:
                     remedy = "To fit without the arm, set membership: [] and arm_effect: shares."

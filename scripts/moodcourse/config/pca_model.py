@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
-from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.outline import Outline
 from moodcourse.config.section import Several
 
 CurveName = Literal["weibull", "inverse_bateman", "weibull_linear"]
@@ -37,14 +37,14 @@ class PcaModelConfig(AnalysisConfig):
     study_patients: int = Field(200, ge=50, le=100_000)
     """Patients in each trial of the simulation study."""
 
-    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+    def check_against(self, datasets: Mapping[str, Outline]) -> None:
         super().check_against(datasets)
         if self.components is not None and self.components > self.max_components:
             raise ValueError(
                 f"components: {self.components} is above max_components, {self.max_components}. Raise that."
             )
         for name in self.validate_on:
-            if self.by_arm and datasets[self.dataset].arm and not datasets[name].arm:
+            if self.by_arm and datasets[self.dataset].has_arms and not datasets[name].has_arms:
                 raise ValueError(
                     f"validate_on: the model has a mean for each arm, but '{name}' has no arms. "
                     "Give it the key arm, or set by_arm: false."

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
 from moodcourse.config.basis import BasisOrAuto
-from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.outline import Outline
 from moodcourse.config.section import Name, Section, Several, Text
 from moodcourse.errors import suggestion
 
@@ -55,23 +55,23 @@ class PrincipalPointsConfig(AnalysisConfig):
     bootstrap: int = Field(200, ge=0, le=MAX_RESAMPLES)
     """Resamples of patients for the stability of the chosen partition. 0 turns it off."""
 
-    def windows(self, datasets: Mapping[str, DatasetConfig]) -> dict[str, tuple[str, float, float | None]]:
+    def windows(self, datasets: Mapping[str, Outline]) -> dict[str, tuple[str, float, float | None]]:
         """(data set, start, weeks) of every comparison that the data allow, by the name of its figure."""
         return {
             f"{name}_{window.name}": (name, float(window.start), window.weeks)
             for name in self.all_datasets
             for window in self.relapse_windows
-            if datasets[name].relapse and name in (window.datasets or [name])
+            if datasets[name].has_relapse and name in (window.datasets or [name])
         }
 
-    def check_against(self, datasets: Mapping[str, DatasetConfig]) -> None:
+    def check_against(self, datasets: Mapping[str, Outline]) -> None:
         super().check_against(datasets)
         for name in (name for window in self.relapse_windows for name in window.datasets):
             if name not in self.all_datasets:
                 hint = suggestion(name, self.all_datasets)
                 raise ValueError(f"relapse_windows: this analysis has no data set '{name}'. {hint}")
         training = datasets[self.dataset]
-        covariates = [*training.covariates, *(["arm"] if training.arm else [])]
+        covariates = [*training.covariates, *(["arm"] if training.has_arms else [])]
         for name in self.given:
             if name not in covariates:
                 hint = suggestion(name, covariates)

@@ -3,26 +3,30 @@
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationError, field_validator, model_validator
-from pydantic_core import ErrorDetails
 
+from moodcourse.config.analysis import METHODS
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.early_improvement import EarlyImprovementConfig
+from moodcourse.config.faults import refusal
 from moodcourse.config.figures import FiguresConfig
 from moodcourse.config.growth_mixture import GrowthMixtureConfig
+from moodcourse.config.outline import Outline
 from moodcourse.config.pca_model import PcaModelConfig
 from moodcourse.config.principal_points import PrincipalPointsConfig
 from moodcourse.config.section import Name, Section
 from moodcourse.config.subtypes import SubtypesConfig
 from moodcourse.config.survey import SurveyConfig, is_survey
 from moodcourse.config.validation_study import ValidationStudyConfig
-from moodcourse.errors import Refusal, suggestion
+from moodcourse.errors import suggestion
 
 AnyAnalysis = PrincipalPointsConfig | GrowthMixtureConfig | SubtypesConfig | PcaModelConfig | EarlyImprovementConfig
-METHODS = [get_args(method.model_fields["method"].annotation)[0] for method in get_args(AnyAnalysis)]
+
+
+_UNUSABLE = "The config cannot be used."
 
 
 def _kind_of_dataset(given: Any) -> str:
@@ -67,6 +71,10 @@ class ProjectConfig(Section):
         return {name: dataset for name, dataset in self.described.items() if isinstance(dataset, DatasetConfig)}
 
     @property
+    def outlines(self) -> dict[str, Outline]:
+        return {name: dataset.outline for name, dataset in self.sources.items()}
+
+    @property
     def surveys(self) -> dict[str, SurveyConfig]:
         return {name: dataset for name, dataset in self.described.items() if isinstance(dataset, SurveyConfig)}
 
@@ -101,7 +109,7 @@ class ProjectConfig(Section):
             try:
                 analysis.check_names(self.sources, self.surveys)
                 if not analysis.for_surveys:
-                    analysis.check_against(self.sources)
+                    analysis.check_against(self.outlines)
             except ValueError as fault:
                 raise ValueError(f"analyses.{name}.{fault}") from None
         return self
@@ -112,33 +120,13 @@ def load_config(given: Mapping[str, Any]) -> ProjectConfig:
     try:
         project = ProjectConfig.model_validate(dict(given))
     except ValidationError as error:
-        faults = [_describe(details) for details in error.errors()]
-    else:
-        faults = [
-            f"datasets.{name}.{role}.path: there is no file '{path}'. Paths are relative to the working directory."
-            for name, dataset in project.described.items()
-            for role, file in dataset.files.items()
-            for path in file.paths
-            if name not in project.cohorts and not Path(path).is_file()
-        ]
-    if faults:
-        raise Refusal("The config cannot be used.\n" + "\n".join(f"  {fault}" for fault in faults))
+        raise refusal(error, _UNUSABLE) from None
+    if missing := [
+        f"datasets.{name}.{role}.path: there is no file '{path}'. Paths are relative to the working directory."
+        for name, dataset in project.described.items()
+        for role, file in dataset.files.items()
+        for path in file.paths
+        if name not in project.cohorts and not Path(path).is_file()
+    ]:
+        raise refusal(missing, _UNUSABLE)
     return project
-
-
-def _describe(details: ErrorDetails) -> str:
-    # Pydantic puts the branch of a union, and a mark for a mapping's key, among the keys.
-    path = [str(key) for key in details["loc"] if not str(key).startswith(("<", "["))]
-    keys = ".".join(key for depth, key in enumerate(path) if not (depth == 2 and key in METHODS))
-    match details["type"]:
-        case "value_error":
-            fault = str(details["ctx"]["error"])
-        case "missing":
-            fault = "this key is required."
-        case "string_pattern_mismatch":
-            fault = "a name starts with a letter or digit, and holds up to 60 letters, digits, '_' and '-'."
-        case "model_type" | "dict_type" | "model_attributes_type":
-            fault = f"expected keys and values here, but found {details['input']!r}. Check the indentation."
-        case _:
-            fault = f"{details['msg']}; found {details['input']!r}."
-    return f"{keys}: {fault}" if keys else fault

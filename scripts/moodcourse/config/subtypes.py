@@ -4,10 +4,10 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from moodcourse.config import expressions
 from moodcourse.config.analysis import MAX_RESAMPLES, AnalysisConfig
 from moodcourse.config.section import Name, Section, Several, Text
 from moodcourse.config.survey import Expression
-from moodcourse.data import expressions
 from moodcourse.errors import suggestion
 
 MAX_CONDITIONS = 6
@@ -119,12 +119,6 @@ class SubtypesConfig(AnalysisConfig):
     """Columns by whose values the sample is described, such as country."""
     bootstrap: int = Field(200, ge=0, le=MAX_RESAMPLES)
     """Resamples of PSUs for the lassos' selection frequencies and the stability of the groups. 0 turns them off."""
-
-    @property
-    def plan(self) -> dict[str, object]:
-        """The predictors and outcomes, in the form that a model stores them."""
-        outcomes = [{"name": name} | dict(outcome) for name, outcome in self.outcomes.items()]
-        return {"predictors": self.predictors, "cut_points": self.cut_points, "outcomes": outcomes}
 
     @property
     def counted_symptoms(self) -> list[str]:

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, model_validator
 
+from moodcourse.cells import name_key
+from moodcourse.config.expressions import names_in, parse
 from moodcourse.config.files import FileConfig
 from moodcourse.config.section import Section, Text
-from moodcourse.data.cells import name_key
-from moodcourse.data.expressions import names_in, parse
 
 
 def _readable(text: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Integers
-from moodcourse.data.cells import code_key
+from moodcourse.cells import code_key
 
 
 def members_by_arm(subjects: pd.DataFrame, control: str | None) -> dict[str, Integers]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
-from moodcourse.data.cells import as_number, code_key, natural_key
+from moodcourse.cells import as_number, code_key, natural_key
 from moodcourse.data.limits import CATEGORY_LEVELS
 from moodcourse.errors import Refusal, suggestion
 

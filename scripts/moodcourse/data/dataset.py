@@ -1,20 +1,22 @@
 """A harmonised data set, in memory and on disk."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Integers
+from moodcourse.config.outline import Outline
+from moodcourse.config.scales import Scale
 from moodcourse.data.courses import Courses
 from moodcourse.data.frames import read_frame
-from moodcourse.data.scales import Scale
 from moodcourse.data.schedule import Schedule
 from moodcourse.errors import Refusal
+from moodcourse.storage import from_plain, read_json, to_plain, write_json
 
 KEY = ["trial", "subject"]
 
@@ -33,17 +35,17 @@ class Description:
     @classmethod
     def load(cls, path: str | Path) -> "Description":
         """Without reading any patient, given the data set's folder or any file in it."""
-        stored = json.loads((folder_of(path) / "dataset.json").read_text())
-        tuples = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
-        return cls(**stored | tuples | {"scale": Scale(**stored["scale"])})
+        return from_plain(cls, read_json(folder_of(path) / "dataset.json"))
 
     def require_scale(self, of_model: Scale) -> None:
         if not of_model.is_comparable_with(self.scale):
             raise Refusal(f"'{self.name}' is rated on {self.scale}, but the model on {of_model}.")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
+    """Patients' scores over time, harmonised. Make one with `from_frame`, or `load` one that the workflow wrote."""
+
     description: Description
     visits: pd.DataFrame
     """trial, subject, week, score, then any items; in the order of `subjects`, then by week."""
@@ -51,6 +53,37 @@ class Dataset:
     """trial, subject, then arm and covariates; sorted by trial and ID in natural order."""
     relapse: pd.DataFrame | None = None
     """trial, subject, week, relapsed, switch_week; weeks count from randomisation into discontinuation."""
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, *, name: str = "data", **keys: Any) -> "Dataset":
+        """Harmonise a data frame of scores, with every check that a file gets. The frame is not changed.
+
+        Parameters
+        ----------
+        frame
+            One row per visit or, with the key `wide`, one per patient.
+        name
+            What tables call the data set.
+        **keys
+            The config's keys of a data set and of its `visits`, side by side: `scale`, `subject`, `time` and `score`,
+            and any of `arm`, `control`, `trial`, `covariates`, `items`, `time_unit`, `schedule` and the rest.
+            `subjects` may be a frame with one row per patient, and `relapse` a dict of its keys and `frame`.
+
+        Raises Refusal, with the row and the cause, if a value cannot be read. Rows count from 1.
+        """
+        from moodcourse.data.readers.frames import dataset_from_frame
+
+        return dataset_from_frame(frame, name, keys)
+
+    @property
+    def outline(self) -> Outline:
+        covariates = [name for name in self.subjects if name not in (*KEY, "arm")]
+        return Outline(self.description.scale, covariates, "arm" in self.subjects, self.relapse is not None)
+
+    def __repr__(self) -> str:
+        about = self.description
+        size = f"{len(self.subjects):,} patients, {len(self.visits):,} scores"
+        return f"Dataset '{about.name}'{' (simulated)' * about.simulated}: {size} on {about.scale}"
 
     @cached_property
     def courses(self) -> Courses:
@@ -77,7 +110,7 @@ class Dataset:
         self.subjects.to_parquet(folder / "subjects.parquet", index=False)
         relapse = pd.DataFrame() if self.relapse is None else self.relapse
         relapse.to_parquet(folder / "relapse.parquet", index=False)
-        (folder / "dataset.json").write_text(json.dumps(asdict(self.description), indent=2))
+        write_json(to_plain(Description, self.description), folder / "dataset.json")
 
     @classmethod
     def load(cls, path: str | Path) -> "Dataset":

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
-from moodcourse.data.cells import YES_NO, as_text, code_key, name_key
-from moodcourse.data.expressions import Name, Node, Operation, names_in, parse
+from moodcourse.cells import YES_NO, as_text, code_key, name_key
+from moodcourse.config.expressions import Name, Node, Operation, names_in, parse
 from moodcourse.errors import Refusal, first_few, suggestion
 
 _NO_ANSWER = re.compile(

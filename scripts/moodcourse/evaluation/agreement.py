@@ -10,16 +10,17 @@ from moodcourse.evaluation.intervals import Z_95
 
 def cohens_kappa(counts: Integers) -> dict[str, Any]:
     """For a square table: kappa, its interval by Fleiss, Cohen and Everitt's variance, and a note."""
-    cells = counts / counts.sum()
-    rows, columns = cells.sum(axis=1), cells.sum(axis=0)
-    if max(rows.max(), columns.max()) > 1 - 1e-12:
+    if counts.sum() in (counts.sum(axis=0).max(), counts.sum(axis=1).max()):
         return {"kappa": np.nan, "note": "kappa is not estimable: one grouping puts everyone together"}
-    chance = rows @ columns
-    kappa = (np.trace(cells) - chance) / (1 - chance)
-    influence = np.eye(len(cells)) - (1 - kappa) * (columns[:, None] + rows)
-    variance = (cells * (influence - (cells * influence).sum()) ** 2).sum() / (counts.sum() * (1 - chance) ** 2)
-    reach = Z_95 * np.sqrt(variance)
-    return {"kappa": kappa, "kappa_low": max(kappa - reach, -1), "kappa_high": min(kappa + reach, 1), "note": ""}
+    # Only this job pays the 0.4 s that statsmodels takes to import.
+    from statsmodels.stats import inter_rater
+
+    with np.errstate(invalid="ignore"):
+        found = inter_rater.cohens_kappa(counts)
+    # At perfect agreement the variance is 0, and rounding can take it below.
+    margin = Z_95 * np.sqrt(max(found.var_kappa, 0))
+    low, high = np.clip([found.kappa - margin, found.kappa + margin], -1, 1)
+    return {"kappa": found.kappa, "kappa_low": low, "kappa_high": high, "note": ""}
 
 
 def adjusted_rand_index(counts: Integers) -> float:

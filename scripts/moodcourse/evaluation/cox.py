@@ -1,11 +1,14 @@
-"""Cox's partial likelihood for the log hazard ratio of two arms, with Efron's handling of ties."""
+"""Cox's partial likelihood for the log hazard ratio of two arms, with Efron's handling of ties.
+
+It is here for Firth's penalty, which lifelines lacks.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq, minimize_scalar
+from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
 from moodcourse.arrays import Floats
@@ -42,10 +45,6 @@ class PartialLikelihood:
     def events(self) -> int:
         return len(self.log_odds)
 
-    def estimate(self) -> float:
-        """Needs an event in each arm. It is bracketed, since Newton's steps can run away when one arm is small."""
-        return float(brentq(lambda at: self.treated_events - expit(at + self.log_odds).sum(), *_WIDEST, xtol=1e-10))
-
     def information(self, log_ratio: float) -> float:
         return float(expit(log_ratio + self.log_odds) @ expit(-log_ratio - self.log_odds))
 
@@ -53,6 +52,9 @@ class PartialLikelihood:
         """The log-likelihood with Firth's penalty. Its maximum is finite even where one arm has no event."""
         plain = self.treated_events * log_ratio - np.logaddexp(0, log_ratio + self.log_odds).sum()
         return float(plain + np.log(self.information(log_ratio)) / 2)
+
+    def firth_estimate(self) -> float:
+        return float(minimize_scalar(lambda log_ratio: -self.penalised(log_ratio), bounds=_WIDEST).x)
 
 
 def heterogeneity(parts: Sequence[PartialLikelihood]) -> float:

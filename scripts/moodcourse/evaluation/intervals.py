@@ -1,6 +1,6 @@
 """95% intervals, and the level of tests."""
 
-from math import nan, sqrt
+from math import nan
 from statistics import NormalDist
 
 LEVEL = 0.05
@@ -15,8 +15,11 @@ def proportion(name: str, count: int, total: int) -> dict[str, float]:
 
 
 def wilson(share: float, total: float) -> tuple[float, float]:
-    centre, reach = share * total + Z_95**2 / 2, Z_95 * sqrt(share * (1 - share) * total + Z_95**2 / 4)
-    return max((centre - reach) / (total + Z_95**2), 0.0), min((centre + reach) / (total + Z_95**2), 1.0)
+    # Most jobs want only this module's constants, and statsmodels takes 0.4 s to import.
+    from statsmodels.stats.proportion import proportion_confint
+
+    low, high = proportion_confint(share * total, total, LEVEL, method="wilson")
+    return max(float(low), 0.0), min(float(high), 1.0)
 
 
 def number_needed(difference: float) -> float:

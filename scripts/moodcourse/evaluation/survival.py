@@ -4,17 +4,23 @@ Each function takes a frame with the columns time, event and treated. What canno
 with the reason in `note`.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
 
 import numpy as np
 import pandas as pd
+from lifelines import CoxPHFitter, KaplanMeierFitter
+from lifelines.exceptions import ConvergenceWarning
+from lifelines.statistics import multivariate_logrank_test
 from scipy.stats import chi2
-from statsmodels.duration.survfunc import SurvfuncRight, survdiff
+from statsmodels.duration.survfunc import survdiff
 
 from moodcourse.evaluation.cox import PartialLikelihood, heterogeneity
-from moodcourse.evaluation.intervals import Z_95
+
+# By default lifelines stops with the fourth digit of a hazard ratio still moving.
+_EXACT = {"precision": 1e-12, "r_precision": 0}
 
 
 @dataclass(frozen=True)
@@ -38,18 +44,9 @@ class Interaction:
 
 def kaplan_meier(records: pd.DataFrame) -> pd.DataFrame:
     """One row for time 0 and for each time at which someone leaves the risk set."""
-    times = np.union1d(records["time"], [0.0])
-    by_time = records.groupby("time")["event"].agg(["size", "sum"]).reindex(times, fill_value=0)
-    survival = np.ones(len(times))
-    if records["event"].any():
-        with np.errstate(divide="ignore", invalid="ignore"):
-            curve = SurvfuncRight(records["time"].to_numpy(), records["event"].to_numpy(dtype=int))
-        survival = np.append(1.0, curve.surv_prob)[np.searchsorted(curve.surv_times, times, side="right")]
-    leaving, events = by_time["size"].to_numpy(), by_time["sum"].to_numpy()
-    at_risk = leaving[::-1].cumsum()[::-1]
-    return pd.DataFrame(
-        {"time": times, "at_risk": at_risk, "events": events, "censored": leaving - events, "survival": survival}
-    )
+    curve = KaplanMeierFitter().fit(records["time"], records["event"])
+    counts = curve.event_table.rename(columns={"observed": "events"})[["at_risk", "events", "censored"]]
+    return counts.assign(survival=curve.survival_function_.iloc[:, 0]).rename_axis("time").reset_index()
 
 
 def compare_arms(records: pd.DataFrame, strata: Sequence[str] = ()) -> Comparison:
@@ -61,19 +58,46 @@ def compare_arms(records: pd.DataFrame, strata: Sequence[str] = ()) -> Compariso
     cox = PartialLikelihood.of(records, strata)
     if not cox.events:
         return Comparison(note="not estimable: no event while both arms were at risk")
-    time, event, treated = (records[name].to_numpy(dtype=float) for name in ("time", "event", "treated"))
-    stratum = records.groupby(list(strata)).ngroup().to_numpy() if strata else None
-    try:
-        statistic = float(survdiff(time, event, treated, strata=stratum)[0])
-    except np.linalg.LinAlgError:
+    statistic = _logrank_chi2(records, strata)
+    if np.isnan(statistic):
         return Comparison(note="not estimable: everyone at risk had the event at one time")
     p_value = float(chi2.sf(statistic, 1))
     if cox.treated_events in (0, cox.events):
         note = "hazard ratio not estimable: one arm has no event while the other is at risk"
         return Comparison(statistic, p_value, note=note)
-    estimate = cox.estimate()
-    ratio, low, high = np.exp(estimate + Z_95 * cox.information(estimate) ** -0.5 * np.array([0, -1, 1]))
-    return Comparison(statistic, p_value, float(ratio), float(low), float(high))
+    ratio, low, high = _hazard_ratio(records, strata, cox.firth_estimate())
+    return Comparison(statistic, p_value, ratio, low, high)
+
+
+def _hazard_ratio(records: pd.DataFrame, strata: Sequence[str], start: float) -> list[float]:
+    """With its limits. From lifelines' own start at 0, Newton's steps often run away when one arm is small."""
+    with warnings.catch_warnings():
+        # It suspects separation from variances alone. The caller has ruled that out exactly.
+        warnings.filterwarnings("ignore", "Column", ConvergenceWarning)
+        fit = CoxPHFitter().fit(
+            records[["time", "event", "treated", *strata]],
+            "time",
+            "event",
+            strata=list(strata) or None,
+            # lifelines searches with the covariate standardised.
+            initial_point=np.array([start * records["treated"].std()]),
+            fit_options=_EXACT,
+        )
+    return np.exp([fit.params_["treated"], *fit.confidence_intervals_.loc["treated"]]).tolist()
+
+
+def _logrank_chi2(records: pd.DataFrame, strata: Sequence[str]) -> float:
+    """NaN if it has no variance. lifelines has no stratified test, so that one is statsmodels'."""
+    time, event, treated = (records[name].to_numpy(dtype=float) for name in ("time", "event", "treated"))
+    if strata:
+        try:
+            return float(survdiff(time, event, treated, strata=records.groupby(list(strata)).ngroup().to_numpy())[0])
+        except np.linalg.LinAlgError:
+            return nan
+    first = time[event == 1].min()
+    if (event[time >= first] == 1).all() and time.max() == first:
+        return nan
+    return float(multivariate_logrank_test(time, treated, event).test_statistic)
 
 
 def arm_by_group_test(records: pd.DataFrame, strata: Sequence[str] = ()) -> Interaction:

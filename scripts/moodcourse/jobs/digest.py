@@ -9,6 +9,7 @@ from pathlib import Path
 from moodcourse.errors import Refusal
 
 PACKAGE = Path(__file__).resolve().parents[1]
+_INTERFACE = PACKAGE / "__init__.py"
 # Parsing every module would take a fifth of a run that has nothing to do. A test holds this to what the parser finds.
 _IMPORT = re.compile(r"(?:from|import) moodcourse\.?([\w.]*)(?: import (\([^)]*\)|.*))?")
 
@@ -46,17 +47,31 @@ _code_checksum = cache(checksum)
 
 @cache
 def used_by(file: Path) -> set[Path]:
-    """The library modules that a file imports, and the data files beside it that it names."""
-    if file.suffix != ".py":
+    """The library modules that a file imports, the packages above them, and the data files beside it that it names."""
+    # The interface imports nothing until a name is used, and whoever uses one is led to its module below.
+    if file.suffix != ".py" or file == _INTERFACE:
         return set()
     text = file.read_text("utf-8")
-    imported = {
+    imported = _imports(text)
+    of_interface = _imports(_INTERFACE.read_text("utf-8"))
+    for module, names in _IMPORT.findall(text):
+        if not module:
+            wanted = re.findall(r"\w+", names)
+            imported |= {name.rpartition(".")[0] for name in of_interface if name.split(".")[-1] in wanted or not names}
+    imported |= {
+        ".".join([*name.split(".")[:depth], "__init__"]) for name in imported for depth in range(name.count(".") + 2)
+    }
+    named = {path for path in _data_files(file.parent) if f'"{path.name}"' in text}
+    return named | {path for name, path in _modules(PACKAGE).items() if name in imported}
+
+
+def _imports(text: str) -> set[str]:
+    """Each module that is named, alone and with each name that is taken from it, since that may be a module too."""
+    return {
         f"{module}.{name}".strip(".")
         for module, names in _IMPORT.findall(text)
         for name in ("", *re.findall(r"(\w+)(?: as \w+)?", names))
     }
-    named = {path for path in _data_files(file.parent) if f'"{path.name}"' in text}
-    return named | {path for name, path in _modules(PACKAGE).items() if name in imported}
 
 
 @cache

@@ -21,7 +21,6 @@ _STARTED, _FINISHED = "moodcourse job started\n", "moodcourse job finished"
 def logged(log: str) -> Iterator[None]:
     # The imports are done. Leaving their objects out of every later collection saves a tenth of a second.
     gc.freeze()
-    gc.enable()
     with Path(log).open("w", encoding="utf-8", buffering=1) as file, redirect_stdout(file), redirect_stderr(file):
         file.write(_STARTED)
         faulthandler.enable(file)

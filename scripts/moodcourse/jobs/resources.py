@@ -1,20 +1,13 @@
-"""The memory, time and priority that a job asks for, by the verb that its name starts with."""
+"""The memory and time that rules ask for. A second attempt gets twice as much."""
 
-# These draw or sum up saved results.
-_LIGHT_VERBS = {"count", "describe", "freeze", "plot", "pool", "record", "render", "summarise", "tabulate"}
-# Chains of other jobs wait for these. Started late, they would leave cores idle at the end of a run.
-_LEADING_VERBS = {"choose", "estimate", "fit", "freeze", "place", "replicate", "resample"}
+from collections.abc import Callable
+from typing import Any
 
 
-def memory_mb(step: str, input_mb: float) -> int:
-    # A user's file is mostly text. Later inputs are compressed, and grow more when they are read.
-    growth = 10 if step.startswith("harmonise_") else 100
-    return 2000 + round(growth * input_mb)
+def memory(growth: int = 100) -> Callable[..., int]:
+    """In MB: 2 GB, and this many times the size of the inputs. Compressed ones grow a hundredfold when read."""
+    return lambda wildcards, input, attempt: (2000 + round(growth * input.size_mb)) * attempt
 
 
-def runtime_minutes(step: str) -> int:
-    return 15 if step.split("_")[0] in _LIGHT_VERBS else 120
-
-
-def priority(step: str) -> int:
-    return int(step.split("_")[0] in _LEADING_VERBS)
+def minutes(first_attempt: int) -> Callable[[Any, int], int]:
+    return lambda wildcards, attempt: first_attempt * attempt

@@ -12,12 +12,21 @@ from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview, arm_of_each_patient
 from moodcourse.data.schedule import without_late_visits
 from moodcourse.reporting import document
-from moodcourse.reporting.style import INK, add_panels, grid_shape, group_colour, new_figure, panel_grid, wrapped
+from moodcourse.reporting.style import (
+    INK,
+    add_panels,
+    grid_shape,
+    group_colour,
+    new_figure,
+    of_single_patients,
+    panel_grid,
+    wrapped,
+)
 
 MOST_ARMS, MOST_LINES, ARMS_PER_ROW = 8, 100, 4
 
 
-def check_exhibit(overview: Overview, png: str) -> document.Exhibit:
+def check_exhibit(overview: Overview) -> document.Exhibit:
     caption = (
         f"Above: up to {MOST_LINES} patients of each arm, with the mean of all its observed scores in black. Below, in "
         "the same colours: the share of those whose trial still ran with a score then or later, and the distribution "
@@ -25,7 +34,7 @@ def check_exhibit(overview: Overview, png: str) -> document.Exhibit:
     )
     if len(overview.arms) > MOST_ARMS:
         caption += f" Only the {MOST_ARMS} largest of {len(overview.arms):,} arms are drawn."
-    return document.figure("Courses, drop-out and scores", caption, png)
+    return document.figure("Courses, drop-out and scores", caption, "check")
 
 
 def check_figure(dataset: Dataset, overview: Overview) -> Figure:
@@ -63,7 +72,8 @@ def check_figure(dataset: Dataset, overview: Overview) -> Figure:
 def _spaghetti(axes: Axes, courses: Courses, table: pd.DataFrame, colour: str) -> None:
     drawn = courses.take(np.linspace(0, len(courses) - 1, min(len(courses), MOST_LINES)).astype(np.int64))
     points = np.column_stack([drawn.weeks, drawn.scores])
-    axes.add_collection(LineCollection(np.split(points, drawn.starts[1:]), colors=colour, linewidths=0.5, alpha=0.35))
-    axes.plot(*points[drawn.starts[drawn.visit_counts == 1]].T, ".", color=colour, markersize=2)
+    lines = LineCollection(np.split(points, drawn.starts[1:]), colors=colour, linewidths=0.5, alpha=0.35)
+    axes.add_collection(of_single_patients(lines))
+    of_single_patients(*axes.plot(*points[drawn.starts[drawn.visit_counts == 1]].T, ".", color=colour, markersize=2))
     means = table.dropna(subset="mean")
     axes.plot(means["week"], means["mean"], ".-", color=INK)

@@ -1,12 +1,15 @@
 """The report's section on one data set: the data check."""
 
+from typing import Any
+
 import pandas as pd
 
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview
 from moodcourse.errors import first_few
 from moodcourse.reporting import document
-from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.declared import Column, Table, count, estimate, label
+from moodcourse.reporting.flow import FLOW
 from moodcourse.reporting.formats import (
     BLANK,
     count_and_percent,
@@ -16,12 +19,75 @@ from moodcourse.reporting.formats import (
     percent,
 )
 
+ARMS = Table(
+    "arms",
+    [
+        label("arm", "Arm"),
+        count("patients", "Patients"),
+        count("scores", "Scores"),
+        estimate("median_visits", "Visits", None),
+        estimate("median_last_week", "Last week", 1),
+        count("with_baseline", "With a baseline", lambda row: count_and_percent(row.with_baseline, row.patients)),
+        estimate(
+            "baseline_mean", "Baseline, mean (SD)", cell=lambda row: mean_and_sd(row.baseline_mean, row.baseline_sd)
+        ),
+        estimate("baseline_sd"),
+    ],
+    "Arms",
+    "Visits and the last week are medians over patients.",
+)
+
+
+def _of_those_expected(name: str, heading: str) -> list[Column]:
+    return count(name, heading, lambda row: count_and_percent(getattr(row, name), row.patients - row.trial_ended))
+
+
+def _median_and_range(row: Any) -> str:
+    return f"{number(row.median, 1)} ({number(row.min, 0)} to {number(row.max, 0)})" if row.n else BLANK
+
+
+VISITS = Table(
+    "visits",
+    [
+        label("arm", "Arm"),
+        label("week", "Week"),
+        count("patients"),
+        _of_those_expected("n", "Scored"),
+        _of_those_expected("missed", "Missed"),
+        _of_those_expected("dropped_out", "Dropped out"),
+        estimate("mean", "Mean (SD)", cell=lambda row: mean_and_sd(row.mean, row.sd)),
+        estimate("sd min q1"),
+        estimate("median", "Median (range)", cell=_median_and_range),
+        estimate("q3 max"),
+        count("trial_ended", "Trial had ended"),
+    ],
+    "Visits and drop-out",
+    "A patient who missed a visit has a later score. One who dropped out has none. Percentages leave out "
+    "patients whose trial had ended.",
+)
+LATE_VISITS = Table("late_visits", [label("trial subject week"), estimate("score")], folder="patients")
+
 
 def describe_dataset(
     dataset: Dataset, flow: pd.DataFrame, overview: Overview, figure: document.Exhibit
 ) -> document.Section:
     about = dataset.description
-    exhibits = [figure, _arms_table(overview.arms), _visits_table(overview), flow_table("Rows and patients", flow)]
+    shown = [
+        "arm",
+        "week",
+        "n",
+        "missed",
+        "dropped_out",
+        *["trial_ended"] * bool(overview.visits["trial_ended"].any()),
+        "mean",
+        "median",
+    ]
+    exhibits = [
+        figure,
+        ARMS.exhibit(overview.arms),
+        VISITS.exhibit(overview.visits, shown),
+        FLOW.exhibit(flow, title="Rows and patients"),
+    ]
     findings, cautions = _findings(dataset, overview), _cautions(flow, overview)
     return document.section(
         f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, cautions, exhibits
@@ -78,48 +144,3 @@ def _cautions(flow: pd.DataFrame, overview: Overview) -> list[str]:
             "They are left out of results by visit, and stay in the models of the whole course."
         )
     return cautions
-
-
-def _arms_table(arms: pd.DataFrame) -> document.Exhibit:
-    rows = [
-        [
-            arm.arm,
-            f"{arm.patients:,}",
-            f"{arm.scores:,}",
-            f"{arm.median_visits:g}",
-            number(arm.median_last_week, 1),
-            count_and_percent(arm.with_baseline, arm.patients),
-            mean_and_sd(arm.baseline_mean, arm.baseline_sd),
-        ]
-        for arm in arms.itertuples()
-    ]
-    header = ["Arm", "Patients", "Scores", "Visits", "Last week", "With a baseline", "Baseline, mean (SD)"]
-    return document.table(
-        "Arms", "Visits and the last week are medians over patients.", header, rows, "tables/arms.csv"
-    )
-
-
-def _visits_table(overview: Overview) -> document.Exhibit:
-    ended = ["Trial had ended"] if overview.visits["trial_ended"].any() else []
-    rows = [
-        [
-            visit.arm,
-            f"{visit.week:.3g}",
-            *(
-                count_and_percent(count, visit.patients - visit.trial_ended)
-                for count in (visit.n, visit.missed, visit.dropped_out)
-            ),
-            *[f"{visit.trial_ended:,}"] * len(ended),
-            mean_and_sd(visit.mean, visit.sd),
-            f"{number(visit.median, 1)} ({number(visit.min, 0)} to {number(visit.max, 0)})" if visit.n else BLANK,
-        ]
-        for visit in overview.visits.itertuples()
-    ]
-    return document.table(
-        "Visits and drop-out",
-        "A patient who missed a visit has a later score. One who dropped out has none. Percentages leave out "
-        "patients whose trial had ended.",
-        ["Arm", "Week", "Scored", "Missed", "Dropped out", *ended, "Mean (SD)", "Median (range)"],
-        rows,
-        "tables/visits.csv",
-    )

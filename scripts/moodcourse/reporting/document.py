@@ -1,21 +1,11 @@
 """The parts of a report. Each analysis writes one Section, and what prints them knows nothing of methods."""
 
-import base64
-import io
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Any
-
-from PIL import Image
 
 # Plain JSON values, since a section is written by one job and read by another.
 Exhibit = dict[str, Any]
 Section = dict[str, Any]
-# PNG files, by their names without the ending.
-Figures = Mapping[str, str]
-
-PREVIEW_DPI, SCREEN_DPI = 200, 130
-TALLEST_WEBP = 16_383
 
 
 def table(
@@ -41,26 +31,9 @@ def table(
     }
 
 
-def figure(title: str, caption: str, png: str | Path) -> Exhibit:
-    """The report holds a light copy. The file is the one to print."""
-    with Image.open(png) as picture:
-        dpi, preview = picture.info["dpi"][0], io.BytesIO()
-        width, height = (round(pixels * SCREEN_DPI / dpi) for pixels in picture.size)
-        picture.thumbnail((picture.width * PREVIEW_DPI / dpi, TALLEST_WEBP), Image.Resampling.HAMMING)
-        picture.save(preview, "webp", quality=72, method=2)
-    return {
-        "kind": "Figure",
-        "title": title,
-        "caption": caption,
-        "image": base64.b64encode(preview.getvalue()).decode(),
-        "width": width,
-        "height": height,
-        "source": f"figures/{Path(png).name}",
-    }
-
-
-def by_name(pngs: Iterable[str]) -> Figures:
-    return {Path(png).stem: png for png in pngs}
+def figure(title: str, caption: str, name: str) -> Exhibit:
+    """`name` is that of its files. The job that saves the section adds the picture."""
+    return {"kind": "Figure", "title": title, "caption": caption, "source": f"figures/{name}.png"}
 
 
 def beside_published(

@@ -31,10 +31,3 @@ def save_figure(figure: Figure, paths: Iterable[str | Path]) -> None:
             figure.savefig(path, metadata=_UNDATED[path.suffix])
         else:
             picture.save(path, dpi=(figure.dpi, figure.dpi), compression="tiff_lzw", compress_level=4)
-
-
-def save_figures(figures: Iterable[tuple[str, Figure]], paths: Iterable[str | Path]) -> None:
-    """Save each figure to those of the files that bear its name."""
-    files = list(map(Path, paths))
-    for name, figure in figures:
-        save_figure(figure, [file for file in files if file.stem == name])

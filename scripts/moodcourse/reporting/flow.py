@@ -4,18 +4,20 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from moodcourse.reporting import document
+from moodcourse.reporting.declared import Table, count, label
 
-
-def flow_table(title: str, flow: pd.DataFrame) -> document.Exhibit:
-    return document.table(
-        title,
-        "For each source and unit, the count read is the counts excluded plus the count used.",
-        ["Source", "Unit", "Status", "Reason", "Count"],
-        flow[["source", "unit", "status", "reason"]].assign(count=flow["count"].map("{:,}".format)).to_numpy(),
-        "tables/flow.csv",
-        text_columns=4,
-    )
+FLOW = Table(
+    "flow",
+    [
+        label("source", "Source"),
+        label("unit", "Unit"),
+        label("status", "Status"),
+        label("reason", "Reason"),
+        count("count", "Count"),
+    ],
+    "{title}",
+    "For each source and unit, the count read is the counts excluded plus the count used.",
+)
 
 
 def count_used(flow: pd.DataFrame, dataset: str) -> int:

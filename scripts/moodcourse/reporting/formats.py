@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from math import isnan
 
 from moodcourse.arrays import Floats
-from moodcourse.data.scales import Scale
+from moodcourse.config.scales import Scale
 
 BLANK = "–"
 

@@ -1,7 +1,6 @@
 """Reporting guidelines in our own words, and the sentence that ends every methods paragraph."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from moodcourse.reporting.document import Exhibit, checklist
 from moodcourse.version import VERSION
@@ -66,8 +65,8 @@ _TRIPOD = {
 }
 
 
-def closing_sentence(settings: Mapping[str, Any], simulated: bool) -> str:
-    return f"The analysis was run in {SOFTWARE} with seed {settings['seed']}{', on simulated data' * simulated}."
+def closing_sentence(seed: int, simulated: bool) -> str:
+    return f"The analysis was run in {SOFTWARE} with seed {seed}{', on simulated data' * simulated}."
 
 
 def grolts(answers: Mapping[str, str]) -> Exhibit:

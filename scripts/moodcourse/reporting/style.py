@@ -2,8 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, TypeVar
 
 import matplotlib as mpl
 import numpy as np
@@ -14,7 +14,11 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 Share = Literal["", "x", "xy"]
+# How to draw each figure, by the name of its files.
+Drawings = Mapping[str, Callable[[], Figure]]
 
+Layer = TypeVar("Layer", bound=Artist)
+SINGLE_PATIENTS = "single_patients"
 MM_PER_INCH, DOUBLE_COLUMN_MM = 25.4, 183.0
 LETTER_INCHES, LEGEND_ROW_INCHES, MARGIN_INCHES = 0.058, 0.14, 0.4
 INK, MUTED, FAINT = "#222222", "#6b6b6b", "#d4d4d4"
@@ -68,6 +72,13 @@ def group_colour(group: int) -> str:
 def series_colour(position: int) -> str:
     """For lines that are no group of patients, and should not be taken for one of the first six."""
     return _SERIES_COLOURS[position % len(_SERIES_COLOURS)]
+
+
+def of_single_patients(artist: Layer) -> Layer:
+    """Mark a layer that has a line or a dot for each patient, so that it can be told from those that show
+    aggregates."""
+    artist.set_gid(SINGLE_PATIENTS)
+    return artist
 
 
 def text_on(colour: str) -> str:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from moodcourse.data.survey import IN_DOMAIN, PSU, STRATUM, Survey
 from moodcourse.reporting import document
-from moodcourse.reporting.flow import flow_table
+from moodcourse.reporting.flow import FLOW
 from moodcourse.reporting.formats import listing, significant
 
 
@@ -19,7 +19,7 @@ def describe_survey(survey: Survey, flow: pd.DataFrame) -> document.Section:
         f"Of {len(people):,} respondents, {len(domain):,} {who}.",
         f"The design has {listing(design)}." if about.design else "There is no design, so the data are unweighted.",
     ]
-    exhibits = [flow_table("Rows and respondents", flow)]
+    exhibits = [FLOW.exhibit(flow, title="Rows and respondents")]
     if about.derive:
         exhibits.append(
             document.table(

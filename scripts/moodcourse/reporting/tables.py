@@ -1,8 +1,9 @@
 """Result tables on disk: full precision, and safe to open in a spreadsheet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
@@ -17,15 +18,12 @@ TEXT_COLUMNS = (
 )  # fmt: skip
 
 
-def write_table(table: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:
-    """`simulated` fills the column of that name, for a table that does not have it row by row."""
-    if simulated is not None:
-        table = table.assign(simulated=simulated)
+def write_table(table: pd.DataFrame, path: str | Path | TextIO) -> None:
     texts = {name: _replace(table[name], _FORMULA, "'") for name in table.select_dtypes(object)}
     table.assign(**texts).to_csv(path, index=False, lineterminator="\n")
 
 
-def read_table(path: str | Path) -> pd.DataFrame:
+def read_table(path: str | Path | TextIO) -> pd.DataFrame:
     """The table as it was written. An empty cell is '' in a text column and NaN in any other."""
     table = pd.read_csv(
         path,
@@ -36,11 +34,6 @@ def read_table(path: str | Path) -> pd.DataFrame:
     )
     texts = {name: _replace(table[name].fillna(""), _ESCAPED, "") for name in TEXT_COLUMNS if name in table}
     return table.assign(**texts)
-
-
-def read_tables(paths: Iterable[str | Path]) -> dict[str, pd.DataFrame]:
-    """By their file names, without the ending."""
-    return {Path(path).stem: read_table(path) for path in paths}
 
 
 def _replace(column: pd.Series, pattern: re.Pattern[str], by: str) -> pd.Series:

@@ -11,8 +11,8 @@ import pandas as pd
 from scipy.special import expit
 
 from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.config import scales
 from moodcourse.config.layouts.antidepressant_trials import ITEMS
-from moodcourse.data import scales
 from moodcourse.seeds import stream
 
 ENROLLED, TRIALS, PLACEBO_SHARE = 10_800, 31, 3_000 / 10_800

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from moodcourse.reporting.stored import read_json
+from moodcourse.storage import read_json
 
 
 def published_figures(method: str, cohort: str | None) -> dict[str, Any]:

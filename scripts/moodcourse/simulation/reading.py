@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 
 from moodcourse.config.cohorts import CohortConfig
 from moodcourse.data.dataset import Dataset
-from moodcourse.data.harmonise import harmonise
+from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.simulation.cohorts import write_cohort
 
 

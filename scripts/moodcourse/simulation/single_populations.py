@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Flags, Floats
+from moodcourse.config.scales import CUSTOM, SCALES, Scale
 from moodcourse.data.dataset import Dataset, Description
-from moodcourse.data.scales import CUSTOM, SCALES, Scale
 from moodcourse.seeds import stream
 from moodcourse.simulation.escitalopram import NODE_CORRELATION, NODES, RESIDUAL_SD, WEEKS, attendance, simulate_courses
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from moodcourse.config.layouts.community_survey import LAYOUTS
 from moodcourse.config.subtypes import SubtypesConfig
+from moodcourse.data.readers.survey import harmonise_survey
 from moodcourse.data.survey import Survey
-from moodcourse.data.survey_reader import harmonise_survey
 from moodcourse.simulation.community_survey import ANSWERS, PUBLISHED_RATIOS, Ratios, simulate_survey
 
 COHORT = "community_survey"
@@ -17,8 +17,6 @@ THREE_WAY = "onset_age <= 19 and panic and suicidality"
 # A survey in which this one conjunction triples every outcome, and nothing else matters.
 THREE_WAY_RATIOS: Ratios = {THREE_WAY: (3, 3, 3, 3)}
 ANALYSIS: dict[str, Any] = {
-    "method": "subtypes",
-    "dataset": "survey",
     "predictors": list(ANSWERS),
     "cut_points": {"onset_age": [12, 15, 19, 24, 29, 34, 39, 59], "years": [2, 5, 10, 15, 20, 30, 40]},
     "symptom_counts": [8, 10, 12, 14, 16],
@@ -32,7 +30,7 @@ ANALYSIS: dict[str, Any] = {
 
 
 def analysis(**changes: Any) -> SubtypesConfig:
-    return SubtypesConfig.model_validate(ANALYSIS | changes)
+    return SubtypesConfig.model_validate({"method": "subtypes", "dataset": "survey"} | ANALYSIS | changes)
 
 
 def read_back(respondents: pd.DataFrame, layout: dict[str, Any] = LAYOUTS[COHORT]) -> Survey:

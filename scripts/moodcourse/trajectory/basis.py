@@ -1,7 +1,7 @@
 """Bases for curves over time. Polynomial, piecewise-linear and cubic splines are all B-splines here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -68,10 +68,6 @@ class Basis:
         if not all(first < knot < period_end for knot in knots):
             raise Unidentified(f"a knot lies outside the study period, weeks {first:g} to {period_end:g}")
         return cls(basis_name(spec), degree, tuple(knots), first, last, period_end)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Basis":
-        return replace(cls(**stored), knots=tuple(stored["knots"]))
 
     @property
     def size(self) -> int:

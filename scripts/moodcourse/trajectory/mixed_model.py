@@ -1,12 +1,12 @@
 """The linear mixed model: the one-class case of the engine, with random effects on the basis of its mean curve."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from moodcourse.arrays import Floats, Integers, ReadOnlyArrays
+from moodcourse.arrays import Floats, Integers, ReadOnlyArrays, require_shape
 from moodcourse.data.courses import Courses
 from moodcourse.trajectory import kernels
 from moodcourse.trajectory.basis import Basis
@@ -96,15 +96,6 @@ class MixedModel(ReadOnlyArrays):
         """The same kind of model for other patients, or with covariates."""
         return fit_mixed_model(courses, self.basis, reml=self.reml, covariates=covariates, random=self.random)
 
-    def to_json(self) -> dict[str, Any]:
-        return {name: value.tolist() if name in _ARRAYS else value for name, value in asdict(self).items()}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "MixedModel":
-        basis = Basis.from_json(stored["basis"])
-        arrays: dict[str, Any] = {name: np.array(stored[name], dtype=float) for name in _ARRAYS}
-        return cls(basis, **{name: arrays.get(name, value) for name, value in stored.items() if name != "basis"})
-
     @cached_property
     def _components(self) -> tuple[Floats, Floats]:
         variances, axes = np.linalg.eigh(self.covariance)
@@ -114,8 +105,14 @@ class MixedModel(ReadOnlyArrays):
         spreads.flags.writeable = signed.flags.writeable = False
         return spreads, signed
 
-
-_ARRAYS = ("coefficients", "coefficient_covariance", "covariance")
+    def check(self) -> None:
+        """Raise ValueError unless the arrays suit the basis, in a model without covariates."""
+        size = self.basis.size
+        require_shape("coefficients", self.coefficients, size)
+        require_shape("coefficient_covariance", self.coefficient_covariance, size, size)
+        require_shape("covariance", self.covariance, size, size)
+        if self.residual_variance <= 0 or not np.allclose(self.covariance, self.covariance.T):
+            raise ValueError("the variances are not those of a normal distribution")
 
 
 def fit_mixed_model(

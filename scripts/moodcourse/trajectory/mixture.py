@@ -1,11 +1,10 @@
 """A mixture of linear mixed models with given parameters: its curves, its classes and its draws."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from moodcourse.arrays import Floats, Integers
+from moodcourse.arrays import Floats, Integers, require_shape
 from moodcourse.data.courses import Courses
 from moodcourse.trajectory.likelihood import Likelihood, Parameters
 from moodcourse.trajectory.mixed_model import Posterior
@@ -22,6 +21,26 @@ class Mixture:
 
     structure: Structure
     parameters: Parameters
+
+    def __post_init__(self) -> None:
+        # Stored as lists, an array without elements forgets how wide it was.
+        found = self.parameters
+        if not found.logits.size and found.logits.ndim < 2:
+            found = replace(found, logits=np.zeros((0, 1 + len(self.structure.share_columns))))
+        if not found.factors.size and found.factors.ndim < 3:
+            found = replace(found, factors=np.zeros((len(found.factors), 0, 0)))
+        object.__setattr__(self, "parameters", found)
+
+    def check(self) -> None:
+        """Raise ValueError unless the parameters suit the structure."""
+        found, structure = self.parameters, self.structure
+        terms, random_terms = structure.random_terms.shape
+        covariances = self.classes if structure.covariance == "class" else 1
+        require_shape("means", found.means, self.classes, terms)
+        require_shape("factors", found.factors, covariances, random_terms, min(found.factors.shape[-1], random_terms))
+        require_shape("residuals", found.residuals[found.residuals > 0], len(structure.residual_names))
+        require_shape("logits", found.logits, self.classes - 1, 1 + len(structure.share_columns))
+        require_shape("effects", found.effects, terms * len(structure.curve_columns))
 
     @property
     def classes(self) -> int:
@@ -92,22 +111,6 @@ class Mixture:
         expected = (self.structure.fixed(like.weeks) * coefficients[like.patient]).sum(axis=1)
         noise = np.sqrt(self.parameters.residuals[self.structure.residual_group(like.weeks)])
         return Courses(like.visit_counts, like.weeks, rng.normal(expected, noise))
-
-    def to_json(self) -> dict[str, Any]:
-        arrays = {name: value.tolist() for name, value in vars(self.parameters).items()}
-        return {"structure": self.structure.to_json(), "membership_terms": self.parameters.logits.shape[1]} | arrays
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Mixture":
-        structure = Structure.from_json(stored["structure"])
-        means, factors, residuals, logits, effects = (
-            np.array(stored[name], dtype=float) for name in ("means", "factors", "residuals", "logits", "effects")
-        )
-        logits = logits.reshape(len(means) - 1, stored["membership_terms"])
-        return cls(
-            structure,
-            Parameters(means, factors if factors.size else np.zeros((len(factors), 0, 0)), residuals, logits, effects),
-        )
 
 
 def class_priors(parameters: Parameters, membership: Floats) -> Floats:

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -51,13 +50,6 @@ class NonlinearModel(ReadOnlyArrays):
         """Each patient's most probable parameters."""
         modes = _Likelihood(self, courses, group).condition(self)[0]
         return self.means[group] + self.spreads * modes[:, : len(self.spreads)]
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"means": self.means.tolist(), "spreads": self.spreads.tolist()}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "NonlinearModel":
-        return cls(stored["curve"], np.array(stored["means"]), np.array(stored["spreads"]), stored["residual_variance"])
 
 
 @dataclass(frozen=True, eq=False)

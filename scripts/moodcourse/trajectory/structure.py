@@ -1,6 +1,6 @@
 """The form of a mixture, apart from its number of classes: mean curves, random effects and residuals."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -94,11 +94,3 @@ class Structure:
             membership=covariates[:, self.share_columns] if membership is None else membership,
         )
         return replace(design, n_effects=len(self.curve_columns) * len(self.random_terms))
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Structure":
-        tuples: dict[str, Any] = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
-        return replace(cls(**stored | tuples), basis=stored["basis"] and Basis.from_json(stored["basis"]))

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from moodcourse.analyses.growth_mixture.model import ClassModel
-from moodcourse.analyses.growth_mixture.refits import refit_blind
+from moodcourse.analyses.fitted import FittedModel
+from moodcourse.analyses.growth_mixture.checks.refits import refit_blind
+from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.pca_model.fit import Spectrum
-from moodcourse.analyses.pca_model.model import Frozen
-from moodcourse.analyses.principal_points.partition import Partition, Points
+from moodcourse.analyses.pca_model.model import FittedPCAModel
+from moodcourse.analyses.principal_points.model import FittedPrincipalPoints, Points
 from moodcourse.arrays import Flags, Floats, Integers
 from moodcourse.data.courses import SAME_TIME, Courses
 from moodcourse.data.dataset import Dataset
@@ -40,15 +40,16 @@ class Forecaster(NamedTuple):
     """Given which of the data set's patients it may learn from. Raises Unidentified."""
 
 
-def forecaster(method: str, model: str | Path, dataset: Dataset, seed: int) -> Forecaster:
-    if method == "principal_points":
-        return _partition(Partition.load(model), dataset)
-    if method == "growth_mixture":
-        return _mixture(ClassModel.load(model), dataset, seed)
-    return _components(Frozen.load(model), dataset)
+def forecaster(model: FittedModel[Dataset], dataset: Dataset, seed: int) -> Forecaster:
+    if isinstance(model, FittedPrincipalPoints):
+        return _partition(model, dataset)
+    if isinstance(model, FittedGrowthMixture):
+        return _mixture(model, dataset, seed)
+    assert isinstance(model, FittedPCAModel)
+    return _components(model, dataset)
 
 
-def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
+def _partition(partition: FittedPrincipalPoints, dataset: Dataset) -> Forecaster:
     selection, basis = partition.population.select(dataset), partition.population.model.basis
     patients, courses = selection.patients, selection.courses
 
@@ -73,7 +74,7 @@ def _partition(partition: Partition, dataset: Dataset) -> Forecaster:
     return Forecaster(patients, basis.period_end, fit)
 
 
-def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
+def _mixture(model: FittedGrowthMixture, dataset: Dataset, seed: int) -> Forecaster:
     sample, structure = model.sample(dataset), model.mixture.structure
     patients = sample.subjects.index.to_numpy()
 
@@ -99,7 +100,7 @@ def _mixture(model: ClassModel, dataset: Dataset, seed: int) -> Forecaster:
     return Forecaster(patients, float(model.classes.ends.min()), fit)
 
 
-def _components(frozen: Frozen, dataset: Dataset) -> Forecaster:
+def _components(frozen: FittedPCAModel, dataset: Dataset) -> Forecaster:
     placed = frozen.layout.place(dataset)
     patients, panel = dataset.positions(placed.keys), placed.panel
 

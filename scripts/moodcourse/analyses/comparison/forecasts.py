@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.comparison.forecasters import Answers, Forecaster, Question
+from moodcourse.analyses.comparison.tables import FORECASTS
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Flags, Floats, Integers
 from moodcourse.data.courses import SAME_TIME
@@ -22,10 +23,6 @@ from moodcourse.trajectory.basis import Unidentified
 
 FOLDS, KNOWN_WEEKS, FEWEST_PATIENTS = 5, (2.0, 4.0), 20
 REGRESSION = ("", "linear regression")
-COLUMNS = [
-    "known_week", "target_week", "analysis", "forecast", "n", "rmse", "difference", "difference_low",
-    "difference_high", "note",
-]  # fmt: skip
 
 
 def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], seed: int) -> pd.DataFrame:
@@ -62,7 +59,7 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
             truth[question.patients],
         )
     ]
-    return pd.DataFrame(judged + rows, columns=COLUMNS).astype({"n": "Int64"})
+    return FORECASTS.frame(judged + rows)
 
 
 def _known_weeks(schedule: Sequence[float], target: float) -> list[float]:

@@ -5,10 +5,9 @@ from itertools import combinations
 
 import pandas as pd
 
+from moodcourse.analyses.comparison.tables import CROSS_CLASSIFICATION
 from moodcourse.data.dataset import KEY
 from moodcourse.evaluation.agreement import adjusted_rand_index
-
-COLUMNS = ["analysis", "group", "label", "other_analysis", "other_group", "other_label", "n", "adjusted_rand_index"]
 
 
 def cross_classify(dataset: str, assignments: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -22,8 +21,8 @@ def cross_classify(dataset: str, assignments: Mapping[str, pd.DataFrame]) -> pd.
                 (first, *row, second, *column, counts.at[row, column]) for row in counts.index for column in counts
             ]
             tables.append(
-                pd.DataFrame(cells, columns=COLUMNS[:-1]).assign(
+                pd.DataFrame(cells, columns=CROSS_CLASSIFICATION.names[:-1]).assign(
                     adjusted_rand_index=adjusted_rand_index(counts.to_numpy())
                 )
             )
-    return pd.concat(tables) if tables else pd.DataFrame(columns=COLUMNS)
+    return pd.concat(tables) if tables else CROSS_CLASSIFICATION.frame()

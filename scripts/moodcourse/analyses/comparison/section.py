@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodcourse.analyses.comparison.tables import FORECASTS
 from moodcourse.reporting import document
-from moodcourse.reporting.formats import BLANK, listing, number, weeks_listed, with_interval
+from moodcourse.reporting.formats import listing, number, weeks_listed
 from moodcourse.reporting.tables import Tables
 
 
@@ -29,7 +30,7 @@ def describe_comparison(dataset: str, tables: Tables) -> document.Section:
         cautions
         + ["Each method's form was chosen on all patients, which slightly favours it over the regression."]
         * bool(len(judged)),
-        [_forecasts_table(judged), *(_cross_table(first, second, cells) for (first, second), cells in pairs)],
+        [FORECASTS.exhibit(judged), *(_cross_table(first, second, cells) for (first, second), cells in pairs)],
         _methods(judged),
     )
 
@@ -60,22 +61,6 @@ def _methods(judged: pd.DataFrame) -> Iterator[str]:
             "method was refitted in its chosen form in five-fold cross-validation, with the same folds for all, and "
             "compared with a linear regression on the arm and the scores so far by root mean squared error."
         )
-
-
-def _forecasts_table(judged: pd.DataFrame) -> document.Exhibit:
-    return document.table(
-        "Forecasts of the last visit",
-        "Root mean squared error in held-out patients; lower is better. Group curves forecast from a patient's "
-        "probabilities of the groups alone, and their own curve from the whole model.",
-        ["Visits up to", "Analysis", "Forecast from", "Patients", "Error", "Minus the regression's (95% CI)"],
-        (
-            [f"week {row.known_week:.3g}", row.analysis or BLANK, row.forecast, f"{row.n:,.0f}", number(row.rmse),
-             with_interval(row, "difference")]
-            for row in judged.itertuples()
-        ),
-        "tables/forecasts.csv",
-        text_columns=3,
-    )  # fmt: skip
 
 
 def _cross_table(first: str, second: str, cells: pd.DataFrame) -> document.Exhibit:

@@ -15,7 +15,7 @@ from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.analyses.early_improvement.results import Fitted, Row
 from moodcourse.analyses.early_improvement.terms import Term, candidate_terms, design, groups_among, label_of
 from moodcourse.arrays import Flags, Floats
-from moodcourse.config.early_improvement import LASSO_MODELS
+from moodcourse.config.early_improvement import LASSO_MODELS, EarlyImprovementConfig
 from moodcourse.evaluation.intervals import Z_95
 from moodcourse.evaluation.roc import auc, youden_cutoff
 from moodcourse.lasso.fits import LassoFit, MixedLogistic
@@ -35,6 +35,10 @@ class Procedure:
     seed: int
     folds: int = 10
     max_correlation: float = 0.9
+
+    @classmethod
+    def of(cls, plan: Plan, settings: EarlyImprovementConfig, seed: int) -> "Procedure":
+        return cls(plan, seed, settings.folds, settings.max_correlation)
 
 
 def fit_outcome(

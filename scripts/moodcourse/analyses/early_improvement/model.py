@@ -1,20 +1,20 @@
 """The frozen models, and how they score a patient."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from moodcourse.analyses.early_improvement.patients import outcome_column, patient_table, refuse_if_none_usable
 from moodcourse.analyses.early_improvement.plan import Plan
-from moodcourse.analyses.early_improvement.terms import Factor, Term, design
-from moodcourse.arrays import Flags, Floats
+from moodcourse.analyses.early_improvement.terms import Term, design
+from moodcourse.analyses.fitted import FittedModel
+from moodcourse.arrays import Flags, Floats, require_shape
+from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.lasso.fits import averaged_probability, probability_given
-from moodcourse.reporting.stored import read_model, write_model
-
-METHOD = "early_improvement"
+from moodcourse.reporting.formats import counted, listing
 
 
 @dataclass(frozen=True)
@@ -43,18 +43,6 @@ class Equation:
         """With the fitted effect of the patient's own trial, where it has one."""
         effects = patients["trial"].map(self.trial_effects).to_numpy(dtype=float)
         return probability_given(self.log_odds(patients), effects, self.trial_sd**2)
-
-    def to_json(self) -> dict[str, Any]:
-        factors = list(dict.fromkeys(factor for term in self.terms for factor in term))
-        positions = [[factors.index(factor) for factor in term] for term in self.terms]
-        return vars(self) | {"factors": [asdict(factor) for factor in factors], "terms": positions}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Equation":
-        factors = [Factor(**factor) for factor in stored["factors"]]
-        terms = tuple(tuple(factors[at] for at in term) for term in stored["terms"])
-        coefficients = tuple(stored["coefficients"])
-        return cls(stored["intercept"], terms, coefficients, stored["trial_sd"], stored["trial_effects"])
 
 
 @dataclass(frozen=True)
@@ -86,17 +74,11 @@ class Fit:
             return np.full(len(patients), np.nan)
         return np.where(self.applies_to(patients), self.equation.probability(patients), np.nan)
 
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"equation": self.equation and self.equation.to_json()}
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Fit":
-        equation = stored["equation"] and Equation.from_json(stored["equation"])
-        return replace(cls(**stored), groups=tuple(stored["groups"]), equation=equation)
+@dataclass(frozen=True, repr=False)
+class FittedEarlyImprovement(FittedModel[Dataset]):
+    method = "early_improvement"
 
-
-@dataclass(frozen=True)
-class EarlyModels:
     plan: Plan
     fits: tuple[Fit, ...]
     """Outcome by outcome, the primary one first."""
@@ -107,10 +89,56 @@ class EarlyModels:
             outcomes.setdefault((fit.outcome, fit.week), []).append(fit)
         return outcomes
 
-    def save(self, path: str | Path) -> None:
-        write_model(METHOD, {"plan": self.plan.to_json(), "fits": [fit.to_json() for fit in self.fits]}, path)
+    def _predict(self, data: Dataset) -> pd.DataFrame:
+        return predictions(self, data.description.name, new_patients(self, data))
 
-    @classmethod
-    def load(cls, path: str | Path) -> "EarlyModels":
-        stored = read_model(METHOD, path)
-        return cls(Plan.from_json(stored["plan"]), tuple(map(Fit.from_json, stored["fits"])))
+    def summary(self) -> str:
+        plan = self.plan
+        lines = [
+            f"Early improvement at week {plan.early_week:g} on {plan.scale}{', from simulated data' * plan.simulated}"
+        ]
+        for (outcome, week), fits in self.by_outcome().items():
+            fitted = [f"{fit.model} ({counted(len(fit.equation.terms), 'term')})" for fit in fits if fit.equation]
+            lines.append(f"  {outcome} at week {week:g}: {listing(fitted) or 'not fitted'}")
+        return "\n".join(lines)
+
+    def check(self) -> None:
+        for fit in self.fits:
+            if fit.equation:
+                require_shape("coefficients", fit.equation.coefficients, len(fit.equation.terms))
+                if fit.threshold is None or fit.week not in self.plan.outcome_weeks:
+                    raise ValueError("a fit has no threshold, or is for a week that the plan lacks")
+
+
+def new_patients(models: FittedEarlyImprovement, dataset: Dataset) -> pd.DataFrame:
+    if any(fit.model == "treatment" and fit.equation for fit in models.fits):
+        models.plan.refuse_unknown_arms(dataset)
+    patients = patient_table(models.plan, dataset).assign(
+        simulated=models.plan.simulated or dataset.description.simulated
+    )
+    refuse_if_none_usable(dataset.description.name, patients["reason"])
+    return patients
+
+
+def predictions(models: FittedEarlyImprovement, dataset: str, patients: pd.DataFrame) -> pd.DataFrame:
+    """One row per patient and outcome, with each model's probability and its yes or no. Outcomes need not be known."""
+    carried = [name for name in (*KEY, "treatment_group", "held_out") if name in patients]
+    note = patients["reason"].astype(str)
+    tables = []
+    for (outcome, week), fits in models.by_outcome().items():
+        table = patients[carried].assign(outcome=outcome, week=week)
+        table["observed"] = patients[outcome_column(outcome, week)].astype("Int64")
+        for fit in fits:
+            probability = table[f"probability_{fit.model}"] = pd.Series(fit.probability(patients), patients.index)
+            predicted = (probability >= fit.threshold).astype("Int64")
+            table[f"predicted_{fit.model}"] = predicted.where(probability.notna())
+        unscored = table.filter(like="probability_").isna().all(axis="columns") & (note == "")
+        tables.append(
+            table.assign(
+                note=note.mask(unscored, "no model of this outcome was fitted for this arm"),
+                simulated=patients["simulated"],
+            )
+        )
+    table = pd.concat(tables, ignore_index=True)
+    table.insert(0, "dataset", dataset)
+    return table

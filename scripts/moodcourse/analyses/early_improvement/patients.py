@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.early_improvement.plan import Plan
-from moodcourse.data.cells import as_text, code_key
+from moodcourse.cells import as_text, code_key
 from moodcourse.data.courses import SAME_TIME
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.data.schedule import scheduled_visits

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.early_improvement.model import EarlyModels, Fit
+from moodcourse.analyses.early_improvement import tables
+from moodcourse.analyses.early_improvement.model import Fit, FittedEarlyImprovement
 from moodcourse.analyses.early_improvement.patients import outcome_column
 from moodcourse.arrays import Flags, Floats
 from moodcourse.evaluation.calibration import brier_score, calibration, calibration_curve
 from moodcourse.evaluation.net_benefit import net_benefit
 from moodcourse.evaluation.roc import auc, delong, delong_difference, roc_curve, rule_accuracy
+from moodcourse.reporting.declared import Table
 
 # Each model, and a simpler one that it should beat.
 COMPARISONS = (
@@ -27,18 +29,12 @@ COMPARISONS = (
 # A curve is saved for drawing; the AUC uses all of its points.
 MOST_ROC_POINTS = 101
 ENOUGH_FOR_INTERVALS = 10
-_KEY = ["dataset", "outcome", "week", "model"]
-_COLUMNS = {
-    "comparisons": [*_KEY, "comparator", "n", "difference", "difference_low", "difference_high", "p_value", "note"],
-    "roc_curves": [*_KEY, "sensitivity", "specificity"],
-    "calibration": [*_KEY, "n", "predicted", "observed", "observed_low", "observed_high"],
-    "net_benefit": [*_KEY, "threshold", "net_benefit", "net_benefit_all"],
-}
+JUDGED = (tables.PERFORMANCE, tables.COMPARISONS, tables.ROC_CURVES, tables.CALIBRATION, tables.NET_BENEFIT)
 
 
-def judge(models: EarlyModels, samples: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """The table `performance` and those in _COLUMNS. `samples` are the patients of each data set."""
-    rows: dict[str, list[dict[str, Any]]] = {"performance": []} | {name: [] for name in _COLUMNS}
+def judge(models: FittedEarlyImprovement, samples: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
+    """`samples` are the patients of each data set."""
+    rows: dict[str, list[dict[str, Any]]] = {table.name: [] for table in JUDGED}
     for dataset, patients in samples.items():
         unseen = patients[patients["held_out"]] if "held_out" in patients else patients
         for (outcome, week), fits in models.by_outcome().items():
@@ -46,9 +42,7 @@ def judge(models: EarlyModels, samples: Mapping[str, pd.DataFrame]) -> dict[str,
             common = {"dataset": dataset, "simulated": patients["simulated"].iloc[0]}
             for name, row in _rows(fits, known, same_trials=dataset == models.plan.dataset):
                 rows[name].append(common | row)
-    tables = {name: pd.DataFrame(rows[name], columns=[*columns, "simulated"]) for name, columns in _COLUMNS.items()}
-    performance = pd.DataFrame(rows["performance"])
-    return {"performance": performance[[*performance.columns.drop("simulated"), "simulated"]]} | tables
+    return {table: table.frame(rows[table.name]) for table in JUDGED}
 
 
 def measures(fit: Fit, patients: pd.DataFrame) -> dict[str, Any]:
@@ -106,7 +100,9 @@ def _rows(fits: list[Fit], patients: pd.DataFrame, same_trials: bool) -> Iterato
             (fit, first), (_, second) = scored[model], scored[comparator]
             both = ~np.isnan(first + second)
             row = fit.key | {"comparator": comparator, "n": int(both.sum()), "note": _too_few(observed[both])}
-            yield "comparisons", row | delong_difference(first[both], second[both], observed[both])
+            row |= delong_difference(first[both], second[both], observed[both])
+            del row["difference_se"]
+            yield "comparisons", row
 
 
 def _curves(probability: Floats, observed: Flags) -> dict[str, pd.DataFrame]:

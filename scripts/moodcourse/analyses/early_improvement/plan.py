@@ -1,18 +1,18 @@
 """What is settled before any model is fitted: weeks, inclusion rules, treatment groups and the split."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from moodcourse.cells import as_text, code_key, natural_key
+from moodcourse.config.early_improvement import EarlyImprovementConfig
+from moodcourse.config.scales import Scale
 from moodcourse.data.attendance import attended_weeks, nearest_week
-from moodcourse.data.cells import as_text, code_key, natural_key
 from moodcourse.data.covariates import Coding
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.data.scales import Scale
 from moodcourse.data.schedule import period_end
 from moodcourse.errors import Refusal, suggestion
 from moodcourse.reporting.formats import weeks_listed
@@ -66,45 +66,35 @@ class Plan:
                     "control, or take treatment out of models."
                 )
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Plan":
-        fields: dict[str, Any] = {
-            key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
-        }
-        return replace(cls(**fields), scale=Scale(**stored["scale"]))
-
 
 def arms_of(dataset: Dataset) -> list[str]:
     return sorted(dataset.subjects["arm"].dropna().unique(), key=natural_key) if "arm" in dataset.subjects else []
 
 
-def draw_plan(dataset: Dataset, settings: Mapping[str, Any]) -> tuple[Plan, pd.DataFrame]:
-    """The plan and the split. `settings` are the config's keys, `seed`, and `uses_items`."""
-    about, listed = dataset.description, settings["treatment_groups"]
+def draw_plan(dataset: Dataset, settings: EarlyImprovementConfig, seed: int) -> tuple[Plan, pd.DataFrame]:
+    """The plan and the split."""
+    about, listed = dataset.description, settings.treatment_groups
     groups, left_out = _group_arms(dataset, listed)
-    early_week, outcome_weeks = _weeks(dataset, settings["early_week"], settings["outcome_weeks"])
+    early_week, outcome_weeks = _weeks(dataset, settings.early_week, settings.outcome_weeks)
     plan = Plan(
         dataset=about.name,
         simulated=about.simulated,
         scale=about.scale,
-        items=len(about.items) if settings["uses_items"] else 0,
+        items=len(about.items) if settings.uses_items else 0,
         early_week=early_week,
-        early_percent=settings["early_percent"],
+        early_percent=settings.early_percent,
         outcome_weeks=outcome_weeks,
         demographics={},
-        age=settings["age"],
-        min_age=settings["min_age"],
+        age=settings.age,
+        min_age=settings.min_age,
         groups=groups,
         control_group=None if about.control is None else next(iter(groups)),
         groups_were_listed=bool(listed),
         arms_left_out=left_out,
     )
-    split = _draw_split(dataset.subjects[KEY].join(plan.treatment_groups(dataset)), settings)
+    split = _draw_split(dataset.subjects[KEY].join(plan.treatment_groups(dataset)), settings.held_out, seed)
     training = dataset.subjects[~split["held_out"]]
-    levels = {name: _levels(training[name].dropna(), name == plan.age) for name in settings["demographics"]}
+    levels = {name: _levels(training[name].dropna(), name == plan.age) for name in settings.demographics}
     for name in levels:
         if len(levels[name]) > MOST_LEVELS:
             raise Refusal(f"{name} has more than {MOST_LEVELS} categories. Merge some, or take it out of demographics.")
@@ -151,11 +141,11 @@ def _group_arms(dataset: Dataset, listed: Mapping[str, list[str]]) -> tuple[dict
     return groups, tuple(unlisted.values())
 
 
-def _draw_split(patients: pd.DataFrame, settings: Mapping[str, Any]) -> pd.DataFrame:
+def _draw_split(patients: pd.DataFrame, share: float, seed: int) -> pd.DataFrame:
     """Over all patients, so that no rating has a say."""
-    order = pd.Series(stream(settings["seed"], "early improvement split").permutation(len(patients)), patients.index)
+    order = pd.Series(stream(seed, "early improvement split").permutation(len(patients)), patients.index)
     draws = order.groupby(patients["treatment_group"])
-    held_out = draws.rank() <= np.floor(settings["held_out"] * draws.transform("size") + 0.5)
+    held_out = draws.rank() <= np.floor(share * draws.transform("size") + 0.5)
     return patients.drop(columns="treated").assign(held_out=held_out)
 
 

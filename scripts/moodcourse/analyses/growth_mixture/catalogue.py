@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.growth_mixture.fits import Fit, choose_fit
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.trajectory.starts import SAME_LOGLIK
 
 
@@ -45,13 +46,13 @@ class Contest:
 
 
 def contests_of(
-    mixtures: Sequence[Fit], latent: Sequence[Fit], by_arm: Mapping[str, Sequence[Fit]], settings: Mapping[str, Any]
+    mixtures: Sequence[Fit], latent: Sequence[Fit], by_arm: Mapping[str, Sequence[Fit]], settings: GrowthMixtureConfig
 ) -> list[Contest]:
     """The growth mixtures, the latent classes, and each arm."""
-    share = settings["min_class_share"]
+    share = settings.min_class_share
     return [
-        Contest("all", mixtures, settings["classes"], share, settings["chosen_classes"]),
-        Contest("all", latent, settings["latent_classes"], share, settings["chosen_latent_classes"]),
+        Contest("all", mixtures, settings.classes, share, settings.chosen_classes),
+        Contest("all", latent, settings.latent_classes, share, settings.chosen_latent_classes),
         *(Contest(arm, refits, [fit.classes for fit in refits], share) for arm, refits in by_arm.items()),
     ]
 

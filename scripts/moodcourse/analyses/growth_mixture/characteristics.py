@@ -8,33 +8,17 @@ import pandas as pd
 from scipy.stats import fisher_exact, ttest_ind_from_stats
 
 from moodcourse.analyses.growth_mixture.misfit import fitted_means
-from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.tables import BASELINE, COURSE
 from moodcourse.arrays import Floats, Integers
-from moodcourse.data.cells import as_text, natural_key
+from moodcourse.cells import as_text, natural_key
 from moodcourse.evaluation.intervals import proportion
 from moodcourse.evaluation.misclassification import compare_classes, correction_weights
 
 MOST_LEVELS = 20
 UNSURE = "not estimable: a class is too small, or its members too unsure"
 YES = {"1", "y", "yes", "true"}
-COMPARISON_COLUMNS = [
-    "arm", "covariate", "value", "group", "label", "n", "count", "mean", "sd", "corrected", "corrected_low",
-    "corrected_high", "p_value", "note",
-]  # fmt: skip
-COURSE_COLUMNS = [
-    "week",
-    "group",
-    "label",
-    "n",
-    "mean",
-    "sd",
-    "n_change",
-    "change",
-    "change_sd",
-    "responders",
-    "remitters",
-]
 
 
 def arms_table(sample: Sample) -> pd.DataFrame:
@@ -57,14 +41,14 @@ def arms_table(sample: Sample) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def means_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
+def means_table(model: FittedGrowthMixture, sample: Sample) -> pd.DataFrame:
     table = fitted_means(model.mixture, sample).assign(simulated=model.simulated or sample.about.simulated)
     table.insert(0, "dataset", sample.about.name)
     table.insert(2, "label", np.array(model.labels, dtype=object)[table["group"] - 1])
     return table
 
 
-def sizes_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
+def sizes_table(model: FittedGrowthMixture, sample: Sample) -> pd.DataFrame:
     """Counts by most probable class, among everyone (an empty `arm`) and in each arm, and how sure they are."""
     probabilities, rows = model.probabilities(sample), []
     for arm, patients in ({"": np.arange(len(sample))} | sample.arms).items():
@@ -84,7 +68,7 @@ def sizes_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
 class Members:
     """The training patients by class."""
 
-    def __init__(self, model: ClassModel, sample: Sample) -> None:
+    def __init__(self, model: FittedGrowthMixture, sample: Sample) -> None:
         self._model, self._sample = model, sample
         self._probabilities = model.probabilities(sample)
         self._class = self._probabilities.argmax(axis=1)
@@ -99,7 +83,7 @@ class Members:
         rows = list(self._compare(score, everyone, "", tested=False))
         for name in [*names, *["trial"] * (subjects["trial"].nunique() > 1)]:
             rows += self._compare(subjects[name], everyone, "")
-        return pd.DataFrame(rows, columns=COMPARISON_COLUMNS).astype({"count": "Int64", "group": "Int64", "n": "Int64"})
+        return BASELINE.frame(rows)
 
     def adverse_events(self, names: Sequence[str]) -> pd.DataFrame:
         """Within each arm, since treatment changes both the events and the classes."""
@@ -109,7 +93,7 @@ class Members:
             for name in names
             for row in self._compare(self._sample.subjects[name], patients, arm)
         ]
-        return pd.DataFrame(rows, columns=COMPARISON_COLUMNS).astype({"count": "Int64", "group": "Int64", "n": "Int64"})
+        return BASELINE.frame(rows)
 
     def course(self) -> pd.DataFrame:
         """Observed scores at each scheduled visit. Response needs a baseline, and remission a threshold."""
@@ -125,7 +109,7 @@ class Members:
                 observed = [score.count(), score.mean(), score.std(), change.count(), change.mean(), change.std()]
                 responds = (2 * score <= start + self._model.scale.minimum) & (change < 0)
                 rows.append([week, at + 1, label, *observed, responds.sum(), remitters])
-        return pd.DataFrame(rows, columns=COURSE_COLUMNS).astype({"remitters": "Int64"})
+        return COURSE.frame(rows)
 
     def withdrawals(self, reason: str | None) -> pd.DataFrame:
         """Those who leave are classified least surely, so the share is also given weighted by class probability."""

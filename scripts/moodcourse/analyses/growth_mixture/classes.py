@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Floats, ReadOnlyArrays
+from moodcourse.config.scales import Scale
 from moodcourse.data.attendance import data_ends
 from moodcourse.data.courses import SAME_TIME
-from moodcourse.data.scales import Scale
 from moodcourse.reporting.formats import course_labels
 from moodcourse.trajectory.likelihood import Parameters
 from moodcourse.trajectory.mixture import Mixture
@@ -98,11 +97,3 @@ class Classes(ReadOnlyArrays):
             for at, (name, end) in enumerate(zip(names, self.ends, strict=True))
         ]
         return [(own or {}).get(at, label) for at, label in enumerate(labels if kinds[1:] else ["All patients"], 1)]
-
-    def to_json(self) -> dict[str, Any]:
-        return {"mixture": self.mixture.to_json(), "typical": self.typical.tolist(), "ends": self.ends.tolist()}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Classes":
-        mixture = Mixture.from_json(stored["mixture"])
-        return cls(mixture, np.array(stored["typical"], dtype=float), np.array(stored["ends"], dtype=float))

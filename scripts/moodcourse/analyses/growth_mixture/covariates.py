@@ -1,15 +1,14 @@
 """The covariates of a mixture's shares and curves, coded as in the training data."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
+from moodcourse.cells import as_text, code_key
 from moodcourse.data.arms import match_arms
-from moodcourse.data.cells import as_text, code_key
 from moodcourse.data.covariates import Coding
 from moodcourse.errors import Refusal, first_few
 
@@ -80,14 +79,6 @@ class Covariates:
                 )
             translated[coding.name] = values.map(spelling)
         return subjects.assign(**translated)
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Covariates":
-        codings = (Coding(**coding | {"levels": tuple(coding["levels"])}) for coding in stored["codings"])
-        return cls(tuple(codings), stored["control"])
 
 
 def _control_first(arm: Coding, control: str | None) -> Coding:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.tables import VARIANCE_EXPLAINED
 from moodcourse.arrays import Floats
 from moodcourse.data.courses import Courses
 from moodcourse.data.covariates import Coding
@@ -18,7 +19,6 @@ from moodcourse.trajectory.starts import Search, best_of, climb
 from moodcourse.trajectory.structure import Structure
 
 FEWEST_PATIENTS = 20
-COLUMNS = ["model", "basis", "covariance", "classes", "arm", "week", "n", "r2", "r2_assigned", "within_sd"]
 
 
 def variance_explained(fits: Sequence[Fit], sample: Sample, week: float, starts: int, seed: int) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def variance_explained(fits: Sequence[Fit], sample: Sample, week: float, starts:
         rows += [
             {"model": "ANCOVA"} | row for row in _ancova(sample.take(complete), baseline[complete], final[complete])
         ]
-    return pd.DataFrame(rows, columns=COLUMNS).assign(week=week).astype({"classes": "Int64"})
+    return VARIANCE_EXPLAINED.frame(rows).assign(week=week)
 
 
 def _explained(observed: Floats, fitted: Floats) -> float:

@@ -9,8 +9,9 @@ from scipy.special import expit, logit
 
 from moodcourse.analyses.growth_mixture.classes import NO_BASELINE, NONE, Classes
 from moodcourse.analyses.growth_mixture.covariates import MOST_TERMS, Covariates
-from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.tables import ARM_CURVES, NNT
 from moodcourse.arrays import Flags, Floats
 from moodcourse.data.attendance import data_ends
 from moodcourse.evaluation.intervals import Z_95, number_needed
@@ -22,15 +23,10 @@ from moodcourse.trajectory.uncertainty import Uncertainty
 BOUNDARY = 1e-4
 AT_BOUNDARY = "no interval: a share is on its boundary"
 FLAT = "the likelihood is flat in some direction, which the standard errors leave out"
-ARM_CURVE_COLUMNS = ["arm", "group", "label", "week", "score", "standard_error", "low", "high"]
-CONTRAST_COLUMNS = [
-    "arm", "control", "group", "label", "difference", "difference_low", "difference_high", "nnt", "nnt_low",
-    "nnt_high", "crude_difference", "crude_nnt", "standardised_over", "note",
-]  # fmt: skip
 
 
 class Estimates:
-    def __init__(self, model: ClassModel, sample: Sample) -> None:
+    def __init__(self, model: FittedGrowthMixture, sample: Sample) -> None:
         self._model, self._sample, self._structure = model, sample, model.mixture.structure
         self._groups = list(enumerate(model.labels, 1))
         self._design = self._structure.design(sample.courses, sample.columns)
@@ -105,7 +101,7 @@ class Estimates:
             typical[:, columns] = sample.columns[members[0], columns]
             ends = np.minimum(data_ends(sample.attended, sample.seen[members], probabilities[members]), classes.ends)
             tables.append(self._curves(Classes(classes.mixture, typical, ends)).assign(arm=arm))
-        return (pd.concat(tables) if tables else pd.DataFrame()).reindex(columns=ARM_CURVE_COLUMNS)
+        return (pd.concat(tables) if tables else pd.DataFrame()).reindex(columns=ARM_CURVES.names)
 
     def _curves(self, classes: Classes) -> pd.DataFrame:
         table, weeks = classes.long_curves(), classes.grid
@@ -162,7 +158,7 @@ class Estimates:
                     if at
                     for row in self._contrasts(adjusted, crude, at, [arm, arms[0]])
                 ]
-        return pd.DataFrame(rows), pd.DataFrame(contrasts, columns=CONTRAST_COLUMNS).astype({"group": "Int64"})
+        return pd.DataFrame(rows), NNT.frame(contrasts)
 
     def _membership(self, sample: Sample, names: list[str]) -> Covariates:
         return Covariates.learn(sample.subjects, names, sample.about.control)

@@ -1,9 +1,8 @@
 """Judge a fitted mixture, and choose among several."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import combinations, product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,8 @@ from moodcourse.analyses.growth_mixture.families import Family
 from moodcourse.analyses.growth_mixture.misfit import fitted_means
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.arrays import Floats
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.errors import Refusal
-from moodcourse.reporting.stored import read_json, write_json
 from moodcourse.trajectory.design import Design
 from moodcourse.trajectory.mixture import Mixture
 from moodcourse.trajectory.starts import SAME_LOGLIK, Start, best_of, times_reached
@@ -84,22 +83,6 @@ class Fit:
         }
         return [fault for fault, applies in found.items() if applies]
 
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"found": self.found and self.found.to_json()}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Fit":
-        found = stored["found"] and Classes.from_json(stored["found"])
-        return replace(cls(**stored), family=Family(*stored["family"]), found=found)
-
-
-def save_fits(fits: Iterable[Fit], path: str | Path) -> None:
-    write_json([fit.to_json() for fit in fits], path)
-
-
-def load_fits(path: str | Path) -> list[Fit]:
-    return list(map(Fit.from_json, read_json(path)))
-
 
 def judge(
     family: Family, structure: Structure, sample: Sample, design: Design, starts: list[Start], smaller: Fit | None
@@ -158,6 +141,14 @@ def require_fit(fits: Sequence[Fit], listed: Sequence[int], min_class_share: flo
         remedy = "Remove chosen_classes." if works else "Check that the scores differ between patients at every visit."
         raise Refusal(f"No mixture can be chosen: {reasons}. {remedy}")
     return chosen
+
+
+def chosen_mixture(fits: Sequence[Fit], settings: GrowthMixtureConfig) -> Fit:
+    return require_fit(fits, settings.classes, settings.min_class_share, settings.chosen_classes)
+
+
+def chosen_latent_classes(fits: Sequence[Fit], settings: GrowthMixtureConfig) -> Fit | None:
+    return choose_fit(fits, settings.latent_classes, settings.min_class_share, settings.chosen_latent_classes)
 
 
 def _share_within_arms(probabilities: Floats, sample: Sample) -> float:

@@ -5,22 +5,19 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.classes import KINDS
 from moodcourse.analyses.growth_mixture.fits import Fit
-from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.tables import CROSS_CLASSIFICATION, LATENT_AGREEMENT, LATENT_CURVES
 from moodcourse.evaluation.agreement import cohens_kappa
-
-CURVE_COLUMNS = ["group", "label", "kind", "n", "share", "week", "score"]
-CROSS_COLUMNS = ["group", "label", "latent_group", "latent_label", "n"]
-AGREEMENT_COLUMNS = ["latent_classes", "n", "agreements", "kappa", "kappa_low", "kappa_high", "note"]
 
 
 def compare_latent_classes(
-    latent: Fit | None, model: ClassModel, sample: Sample
+    latent: Fit | None, model: FittedGrowthMixture, sample: Sample
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The latent curves, the cross-classification, and the agreement on fast, slow and non-responders."""
     if latent is None:
-        nothing = pd.DataFrame([{"note": "no latent class model could be chosen"}], columns=AGREEMENT_COLUMNS)
-        return pd.DataFrame(columns=CURVE_COLUMNS), pd.DataFrame(columns=CROSS_COLUMNS), nothing
+        nothing = LATENT_AGREEMENT.frame([{"note": "no latent class model could be chosen"}])
+        return LATENT_CURVES.frame(), CROSS_CLASSIFICATION.frame(), nothing
     mixture, kinds = latent.fitted.mixture, latent.fitted.kinds(sample, model.fast_week or 0)
     labels = latent.fitted.labels(kinds, model.scale)
     scheduled = mixture.structure.usable(sample.courses)
@@ -42,7 +39,7 @@ def compare_latent_classes(
     else:
         agreement |= {"agreements": np.trace(by_kind)} | cohens_kappa(by_kind)
     return (
-        pd.DataFrame(curves, columns=CURVE_COLUMNS),
-        pd.DataFrame(cross, columns=CROSS_COLUMNS),
-        pd.DataFrame([agreement], columns=AGREEMENT_COLUMNS),
+        LATENT_CURVES.frame(curves),
+        CROSS_CLASSIFICATION.frame(cross),
+        LATENT_AGREEMENT.frame([agreement]),
     )

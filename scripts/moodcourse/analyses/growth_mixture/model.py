@@ -1,34 +1,34 @@
 """The chosen classes: the model that is frozen, and how it is applied to patients."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from moodcourse.analyses.fitted import FittedModel
 from moodcourse.analyses.growth_mixture.classes import Classes
 from moodcourse.analyses.growth_mixture.covariates import Covariates
 from moodcourse.analyses.growth_mixture.fits import Fit
 from moodcourse.analyses.growth_mixture.rules import Rule
 from moodcourse.analyses.growth_mixture.sample import Sample
-from moodcourse.arrays import Floats
+from moodcourse.arrays import Floats, require_shape
+from moodcourse.config.scales import Scale
 from moodcourse.data.attendance import nearest_week
 from moodcourse.data.dataset import KEY, Dataset
-from moodcourse.data.scales import Scale
 from moodcourse.data.selection import Selection, select
 from moodcourse.errors import Refusal
-from moodcourse.reporting.stored import read_model, write_model
+from moodcourse.reporting.formats import course_labels, listing
 from moodcourse.trajectory.mixture import Mixture
 
-METHOD = "growth_mixture"
 # The paper's week for a fast response.
 FAST_WEEK = 2
 
 
-@dataclass(frozen=True)
-class ClassModel:
+@dataclass(frozen=True, eq=False, repr=False)
+class FittedGrowthMixture(FittedModel[Dataset]):
+    method = "growth_mixture"
+
     classes: Classes
     covariates: Covariates
     kinds: tuple[str, ...]
@@ -49,7 +49,7 @@ class ClassModel:
         min_visits: int = 1,
         fast_week: float | None = None,
         labels: Mapping[int, str] | None = None,
-    ) -> "ClassModel":
+    ) -> "FittedGrowthMixture":
         about, fast_week = sample.about, fast_week or nearest_week(sample.attended[1:] or sample.attended, FAST_WEEK)
         kinds = fit.fitted.kinds(sample, fast_week)
         return cls(
@@ -100,21 +100,37 @@ class ClassModel:
         assigned.insert(0, "dataset", sample.about.name)
         return assigned.reset_index(drop=True)
 
-    def save(self, path: str | Path) -> None:
-        parts = {"classes": self.classes.to_json(), "covariates": self.covariates.to_json()}
-        write_model(
-            METHOD, vars(self) | parts | {"scale": asdict(self.scale), "rules": list(map(asdict, self.rules))}, path
-        )
+    def _predict(self, data: Dataset) -> pd.DataFrame:
+        """One row per patient, however few visits they have had so far. `note` says why one has no class."""
+        lenient = replace(self, min_visits=1)
+        assigned = lenient.assign(lenient.sample(data)).drop(columns=["dataset", "simulated"])
+        table = data.subjects[KEY].merge(assigned, how="left", on=KEY).astype({"group": "Int64", "visits": "Int64"})
+        table.insert(0, "dataset", data.description.name)
+        incomplete = data.subjects[self.covariates.names].isna().any(axis="columns")
+        reasons = ["a covariate of the model is missing", "no score within the model's weeks"]
+        notes = np.select([incomplete, table["group"].isna()], reasons, "").astype(object)
+        return table.assign(note=notes, simulated=self.simulated or data.description.simulated)
 
-    @classmethod
-    def load(cls, path: str | Path) -> "ClassModel":
-        stored: dict[str, Any] = read_model(METHOD, path)
-        return replace(
-            cls(**stored),
-            classes=Classes.from_json(stored["classes"]),
-            covariates=Covariates.from_json(stored["covariates"]),
-            kinds=tuple(stored["kinds"]),
-            labels=tuple(stored["labels"]),
-            scale=Scale(**stored["scale"]),
-            rules=tuple(map(Rule.from_json, stored["rules"])),
-        )
+    def summary(self) -> str:
+        structure = self.mixture.structure
+        assert structure.basis is not None
+        lines = [f"Growth mixture on {self.scale}{', from simulated data' * self.simulated}"]
+        lines += [
+            f"  {structure.basis.name} curves; random effects: {structure.random}; covariance: {structure.covariance}"
+        ]
+        for part, columns in {"shares": structure.share_columns, "curves": structure.curve_columns}.items():
+            if names := dict.fromkeys(self.covariates.owners[column] for column in columns):
+                lines += [f"  the {part} depend on {listing(names)}"] * (part == "curves" or len(self.labels) > 1)
+        courses = course_labels(self.classes.first_and_last, self.scale)
+        for group, (label, course) in enumerate(zip(self.labels, courses, strict=True), 1):
+            lines.append(f"  {group}. {label}: {course}")
+        return "\n".join(lines)
+
+    def check(self) -> None:
+        self.mixture.check()
+        classes, columns = self.mixture.classes, len(self.covariates.owners)
+        require_shape("typical", self.classes.typical, classes, columns)
+        require_shape("ends", self.classes.ends, classes)
+        used = {*self.mixture.structure.share_columns, *self.mixture.structure.curve_columns}
+        if {len(self.kinds), len(self.labels)} != {classes} or not used <= set(range(columns)):
+            raise ValueError("its labels or covariates are not those of its classes")

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.growth_mixture.classes import FAST, SLOW
-from moodcourse.analyses.growth_mixture.model import ClassModel
+from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.rules import Marker, Rule, percent_improvement, search_rules
 from moodcourse.analyses.growth_mixture.sample import Sample
+from moodcourse.analyses.growth_mixture.tables import PREDICTION_RULES, ROC
 from moodcourse.arrays import Flags, Floats, Integers
 from moodcourse.data.attendance import nearest_week
 from moodcourse.evaluation.resampling import bootstrap_sample
@@ -22,14 +23,6 @@ PAPERS_WEEKS = (2, 4)
 # Each condition of a rule must change the verdict on this share of patients. One that does not is only padding.
 LEAST_DECIDED = 0.05
 RESAMPLE_COLUMNS = ["replicate", "rule", "sensitivity", "specificity", "cutoff_1", "cutoff_2"]
-RULE_COLUMNS = [
-    "dataset", "target", "standard", "rule", "measure_1", "week_1", "cutoff_1", "join", "measure_2", "week_2",
-    "cutoff_2", "n", "positives", "met", "met_positives", "auc", "auc_low", "auc_high", "youden",
-    *(f"{name}{end}" for name in ("sensitivity", "specificity", "ppv", "npv") for end in ("", "_low", "_high")),
-    "resamples", "oob_sensitivity", "oob_specificity", "oob_youden",
-    "cutoff_1_low", "cutoff_1_high", "cutoff_2_low", "cutoff_2_high", "note", "simulated",
-]  # fmt: skip
-ROC_COLUMNS = ["target", "measure", "week", "cutoff", "sensitivity", "specificity"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +35,7 @@ class EarlyScores:
     final_improvement: Floats
 
     @classmethod
-    def of(cls, model: ClassModel, sample: Sample, weeks: Sequence[float]) -> "EarlyScores":
+    def of(cls, model: FittedGrowthMixture, sample: Sample, weeks: Sequence[float]) -> "EarlyScores":
         baseline, *early, final = sample.scores_at([0.0, *weeks, model.last_visit]).T
         markers: dict[Marker, Floats] = {}
         for week, scores in zip(weeks, early, strict=True):
@@ -71,7 +64,7 @@ def weeks_of(rules: Iterable[Rule]) -> list[float]:
     return sorted({marker.week for rule in rules for marker in rule.markers})
 
 
-def find_rules(model: ClassModel, sample: Sample, weeks: Sequence[float] | None = None) -> tuple[Rule, ...]:
+def find_rules(model: FittedGrowthMixture, sample: Sample, weeks: Sequence[float] | None = None) -> tuple[Rule, ...]:
     """For the weeks before the last visit that were attended, and the targets that the classes tell apart."""
     early_weeks = [week for week in (_default_weeks(sample) if weeks is None else weeks) if week < model.last_visit]
     attended = np.isfinite(sample.scores_at(early_weeks)).sum(axis=0) >= FEWEST_PATIENTS
@@ -93,7 +86,7 @@ def _default_weeks(sample: Sample) -> list[float]:
     return sorted(chosen)
 
 
-def resample_rules(model: ClassModel, sample: Sample, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
+def resample_rules(model: FittedGrowthMixture, sample: Sample, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
     """Search again in each resample, and try what is found on the patients that it left out. Classes stay fixed."""
     early, rows = EarlyScores.of(model, sample, weeks_of(model.rules)), []
     for replicate in tracked(replicates if model.rules else (), "resample"):
@@ -110,7 +103,9 @@ def resample_rules(model: ClassModel, sample: Sample, seed: int, replicates: Ite
     return pd.DataFrame(rows, columns=RESAMPLE_COLUMNS, dtype=float)
 
 
-def rules_table(model: ClassModel, samples: Sequence[Sample], resamples: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def rules_table(
+    model: FittedGrowthMixture, samples: Sequence[Sample], resamples: Sequence[pd.DataFrame]
+) -> pd.DataFrame:
     """The training sample comes first. Each rule is judged against the class, and against observed response."""
     by_rule = dict(list(pd.concat(resamples).sort_values("replicate").groupby("rule"))) if resamples else {}
     rows = []
@@ -124,14 +119,14 @@ def rules_table(model: ClassModel, samples: Sequence[Sample], resamples: Sequenc
             out_of_bag = _out_of_bag(by_rule[number]) if sample is samples[0] and number in by_rule else {}
             rows.append(about | {"standard": "class"} | _judge(rule, early, early.targets[rule.target]) | out_of_bag)
             rows.append(about | {"standard": "response"} | _judge(rule, completers, completers.final_improvement >= 50))
-    return pd.DataFrame(rows, columns=RULE_COLUMNS).astype({"resamples": "Int64"})
+    return pd.DataFrame(rows, columns=[*PREDICTION_RULES.names, "simulated"]).astype({"resamples": "Int64"})
 
 
-def roc_table(model: ClassModel, sample: Sample) -> pd.DataFrame:
-    return pd.DataFrame(_roc_points(model, sample), columns=ROC_COLUMNS)
+def roc_table(model: FittedGrowthMixture, sample: Sample) -> pd.DataFrame:
+    return ROC.frame(_roc_points(model, sample))
 
 
-def _roc_points(model: ClassModel, sample: Sample) -> Iterator[list[object]]:
+def _roc_points(model: FittedGrowthMixture, sample: Sample) -> Iterator[list[object]]:
     early = EarlyScores.of(model, sample, weeks_of(model.rules))
     for rule in model.rules:
         if not rule.join:

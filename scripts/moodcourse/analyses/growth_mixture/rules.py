@@ -66,11 +66,6 @@ class Rule:
             for marker, cutoff in zip(self.markers, self.cutoffs, strict=True)
         ]
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Rule":
-        markers = tuple(Marker(*marker) for marker in stored["markers"])
-        return cls(stored["target"], markers, tuple(stored["cutoffs"]), stored["join"])
-
 
 def percent_improvement(baseline: Floats, score: Floats, minimum: float) -> Floats:
     """One division of exact numbers, so that 25 to 20 is exactly 20 and equal ratios tie."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from moodcourse.analyses.growth_mixture.covariates import Covariates
 from moodcourse.arrays import Flags, Floats, Integers
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.data.arms import members_by_arm
 from moodcourse.data.attendance import attended_weeks, data_ends, trial_ends
 from moodcourse.data.courses import SAME_TIME, Courses
@@ -67,6 +68,10 @@ class Sample:
             tuple(adjust_for),
             on_curves,
         )
+
+    @classmethod
+    def of(cls, dataset: Dataset, settings: GrowthMixtureConfig) -> "Sample":
+        return cls.learn(dataset, settings.membership, settings.min_visits, settings.adjust_for, settings.arm_effect)
 
     def __len__(self) -> int:
         return len(self.courses)

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.pca_model.candidates import Candidates
-from moodcourse.analyses.pca_model.model import ComponentModel, Frozen
+from moodcourse.analyses.pca_model.components import ComponentModel
+from moodcourse.analyses.pca_model.model import FittedPCAModel
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats
 from moodcourse.evaluation.intervals import Z_95
@@ -37,7 +38,7 @@ def variances_table(eigenvalues: Floats, model: ComponentModel) -> pd.DataFrame:
     )
 
 
-def means_table(frozen: Frozen, training: Panel) -> pd.DataFrame:
+def means_table(frozen: FittedPCAModel, training: Panel) -> pd.DataFrame:
     means = frozen.model.means.ravel()
     errors = np.where(np.isnan(means), np.nan, np.sqrt(np.einsum("aii->ai", frozen.model.mean_covariance)).ravel())
     return pd.DataFrame(

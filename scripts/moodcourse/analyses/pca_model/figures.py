@@ -1,6 +1,6 @@
 """Figures of the PCA model, drawn from saved tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from moodcourse.analyses.pca_model.labels import MODELS
+from moodcourse.analyses.pca_model.names import MODELS
 from moodcourse.evaluation.intervals import Z_95
 from moodcourse.reporting.style import (
     FAINT,
@@ -18,23 +18,13 @@ from moodcourse.reporting.style import (
     label_edges,
     legend_below,
     new_panels,
+    of_single_patients,
     wrapped,
 )
-from moodcourse.reporting.tables import Tables
 
 BLUE, ORANGE = group_colour(1), group_colour(6)
 PATIENTS_SHOWN, MOST_COLUMNS = 12, 4
 ROW_INCHES = 1.75
-
-
-def all_figures(tables: Tables, curves: pd.DataFrame, score: str) -> Iterator[tuple[str, Figure]]:
-    """Each figure with its file name. `score` labels the axes of scores."""
-    yield "selection", selection_figure(tables["variances"], tables["components"])
-    yield "components", components_figure(tables["loadings"], tables["variances"], tables.get("loading_bands"), score)
-    yield "individual_fits", individual_figure(curves[curves["dataset"] == curves["dataset"].iloc[0]], score)
-    yield "predictive_check", predictive_figure(tables["predictive_check"], score)
-    yield "residuals", residuals_figure(tables["residuals"], tables["forecast"])
-    yield "comparison", comparison_figure(tables["comparison"])
 
 
 def selection_figure(variances: pd.DataFrame, tried: pd.DataFrame) -> Figure:
@@ -96,8 +86,8 @@ def individual_figure(curves: pd.DataFrame, score: str) -> Figure:
         rows = curves[patient == misfit.index[int(share * len(misfit))]]
         _shade(axes, rows, "prediction", BLUE, 0.12, "95% band for a new score")
         _shade(axes, rows, "fitted", BLUE, 0.3, "95% band for the curve")
-        axes.plot(rows["week"], rows["fitted"], color=BLUE, label="Fitted curve")
-        axes.plot(rows["week"], rows["score"], "o", color=INK, ms=2.5, label="Score")
+        of_single_patients(*axes.plot(rows["week"], rows["fitted"], color=BLUE, label="Fitted curve"))
+        of_single_patients(*axes.plot(rows["week"], rows["score"], "o", color=INK, ms=2.5, label="Score"))
         axes.set_title(f"Misfit percentile {100 * share:.0f}")
     _finish(figure, panels, score)
     return figure

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from moodcourse.analyses.pca_model.model import ComponentModel
+from moodcourse.analyses.pca_model.components import ComponentModel
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Flags, Floats
 from moodcourse.trajectory import kernels

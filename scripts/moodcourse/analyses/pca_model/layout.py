@@ -1,19 +1,18 @@
 """The visits and arms that a model speaks for, and how any data set is put on them."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
+from moodcourse.config.scales import Scale
 from moodcourse.data.arms import match_arms
 from moodcourse.data.attendance import well_attended
 from moodcourse.data.courses import SAME_TIME, Courses
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.data.flow import Flow
-from moodcourse.data.scales import Scale
 from moodcourse.data.schedule import on_schedule
 from moodcourse.errors import Refusal, first_few
 
@@ -112,15 +111,6 @@ class Layout:
         keys.insert(0, "dataset", name)
         panel = Panel(weeks, np.where(usable, scores, np.nan)[used], arm[used], len(self.arms))
         return Placed(name, self.simulated or about.simulated, keys, panel, flow.table())
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Layout":
-        restored = {"scale": Scale(**stored["scale"]), "weeks": tuple(stored["weeks"]), "arms": tuple(stored["arms"])}
-        fields: dict[str, Any] = stored | restored | {"unseen": tuple(map(tuple, stored["unseen"]))}
-        return cls(**fields)
 
     def _arms_of(self, dataset: Dataset, courses: Courses) -> Integers:
         """Each patient's position among the model's arms, or −1 where there is none."""

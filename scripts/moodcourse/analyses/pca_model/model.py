@@ -1,148 +1,89 @@
-"""The population model, scores = arm's mean + Φ η + white noise, and what it says of each patient."""
+"""The frozen model, and what it says of patients: those it was trained on and those of another study alike."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from moodcourse.analyses.pca_model.layout import Layout
+from moodcourse.analyses.fitted import FittedModel
+from moodcourse.analyses.pca_model.components import ComponentModel, Estimate
+from moodcourse.analyses.pca_model.layout import Layout, Placed
 from moodcourse.analyses.pca_model.panel import Panel
-from moodcourse.arrays import Floats, Integers, ReadOnlyArrays
-from moodcourse.reporting.stored import read_model, write_model
-
-METHOD = "pca_model"
-_ARRAYS = ("means", "mean_covariance", "loadings", "variances")
-
-
-class Estimate(NamedTuple):
-    """One row per patient. The variance of the error includes that of the estimated means."""
-
-    value: Floats
-    variance: Floats
+from moodcourse.arrays import Floats, require_shape
+from moodcourse.data.dataset import Dataset
+from moodcourse.evaluation.intervals import Z_95
+from moodcourse.reporting.formats import counted, listing, number, weeks_listed
 
 
-@dataclass(frozen=True, eq=False)
-class ComponentModel(ReadOnlyArrays):
-    means: Floats
-    """By arm and visit; NaN where the arm had no score."""
-    mean_covariance: Floats
-    """For each arm, the covariance of its estimated means."""
-    loadings: Floats
-    """Φ: one orthonormal column per component, not negative at the last visit."""
-    variances: Floats
-    """The diagonal of Ω."""
-    residual_variance: float
-    residual_at_floor: bool
-    loglik: float
-    converged: bool
-    n_patients: int
-    n_visits: int
-
-    @property
-    def components(self) -> int:
-        return len(self.variances)
-
-    @cached_property
-    def covariance(self) -> Floats:
-        """Of a patient's scores."""
-        return (self.loadings * self.variances) @ self.loadings.T + self.residual_variance * np.eye(len(self.loadings))
-
-    def given(self, panel: Panel) -> "Conditioned":
-        return Conditioned(self, panel)
-
-    def to_json(self) -> dict[str, Any]:
-        stored = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return stored | {name: _with_nulls(stored[name]) for name in _ARRAYS}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "ComponentModel":
-        arrays: dict[str, Any] = {name: np.array(stored[name], dtype=float) for name in _ARRAYS}
-        return cls(**stored | arrays)
-
-
-class Conditioned:
-    """The model given each patient's own scores.
-
-    Everything follows from W, the inverse covariance of the visits attended with zeros for the others. These are
-    the paper's equations 34 and 35, solved patient by patient and without inverting Ω, which may be singular.
-    """
-
-    def __init__(self, model: ComponentModel, panel: Panel) -> None:
-        self._model, self._means = model, model.means[panel.arm]
-        if (panel.seen & np.isnan(self._means)).any():
-            panel = panel.only(~np.isnan(self._means))
-        self._panel = panel
-        example, self._pattern = panel.patterns
-        both = panel.seen[example, :, None] & panel.seen[example, None, :]
-        self._precision = np.linalg.inv(np.where(both, model.covariance, np.eye(len(panel.weeks)))) * both
-        self._uncertainty = model.mean_covariance[panel.arm[example]]
-        self._weighted = self._weigh(panel.scores - self._means)
-
-    def effects(self) -> Estimate:
-        """η."""
-        variances, shared = self._model.variances, self._model.loadings * self._model.variances
-        gain = shared.T @ self._precision
-        variance = variances - _diagonal(gain, shared.T) + _diagonal(gain @ self._uncertainty, gain)
-        return Estimate(self._weighted @ shared, np.maximum(variance, 0)[self._pattern])
-
-    def curves(self) -> Estimate:
-        """The true curve at every visit, attended or not. A new score has the residual variance on top."""
-        identity = np.eye(len(self._panel.weeks))
-        shared = self._model.covariance - self._model.residual_variance * identity
-        rest = identity - shared @ self._precision
-        variance = _diagonal(rest, shared) + _diagonal(rest @ self._uncertainty, rest)
-        return Estimate(self._means + self._weighted @ shared, np.maximum(variance, 0)[self._pattern])
-
-    def held_out(self) -> Estimate:
-        """Each score as predicted from the patient's other visits."""
-        own = np.diagonal(self._precision, axis1=1, axis2=2)
-        own = np.where(own > 0, own, np.nan)
-        variance = 1 / own + _diagonal(self._precision @ self._uncertainty, self._precision) / own**2
-        return Estimate(self._panel.scores - self._weighted / own[self._pattern], variance[self._pattern])
-
-    def degrees_of_freedom(self) -> float:
-        """The trace of the matrix that turns the training scores into their fitted values."""
-        left = np.einsum("pii->p", self._precision - self._precision @ self._uncertainty @ self._precision)
-        return float(self._panel.seen.sum() - self._model.residual_variance * left[self._pattern].sum())
-
-    def complete(self, drawn: Floats) -> Floats:
-        """Turn a draw from the model into one given the scores, which it then equals where they exist."""
-        return drawn + self._weigh(self._panel.scores - drawn) @ self._model.covariance
-
-    def _weigh(self, deviations: Floats) -> Floats:
-        return _times(self._precision, self._pattern, np.where(self._panel.seen, deviations, 0))
-
-
-@dataclass(frozen=True, eq=False)
-class Frozen:
-    """What model.json holds."""
+@dataclass(frozen=True, eq=False, repr=False)
+class FittedPCAModel(FittedModel[Dataset]):
+    method = "pca_model"
 
     layout: Layout
     model: ComponentModel
 
-    def save(self, path: str | Path) -> None:
-        write_model(METHOD, {"layout": self.layout.to_json(), "model": self.model.to_json()}, path)
+    def _predict(self, data: Dataset) -> pd.DataFrame:
+        return forecasts(self, self.layout.place(data))
 
-    @classmethod
-    def load(cls, path: str | Path) -> "Frozen":
-        stored = read_model(METHOD, path)
-        return cls(Layout.from_json(stored["layout"]), ComponentModel.from_json(stored["model"]))
+    def summary(self) -> str:
+        layout, model = self.layout, self.model
+        return (
+            f"PCA population model on {layout.scale}{', from simulated data' * layout.simulated}\n"
+            f"  {model.n_patients:,} patients at {weeks_listed(layout.weeks)}\n"
+            f"  {counted(model.components, 'component')} with variance {listing(map(number, model.variances))}; "
+            f"residual variance {number(model.residual_variance)}"
+        )
+
+    def check(self) -> None:
+        arms, visits = len(self.layout.arms), len(self.layout.weeks)
+        means = self.model.means.copy()
+        for cell in self.layout.unseen:
+            means[cell] = 0
+        require_shape("means", means, arms, visits)
+        require_shape("mean_covariance", self.model.mean_covariance, arms, visits, visits)
+        require_shape("loadings", self.model.loadings, visits, self.model.components)
+        require_shape("variances", self.model.variances[self.model.variances >= 0], self.model.components)
 
 
-def _with_nulls(values: Floats) -> list[Any]:
-    return np.where(np.isnan(values), np.array(None), values).tolist()
+def forecasts(frozen: FittedPCAModel, placed: Placed) -> pd.DataFrame:
+    """One row per patient: their components, and their score at the last week as forecast from the visits before."""
+    panel, scale = placed.panel, frozen.layout.scale
+    effects = frozen.model.given(panel).effects()
+    columns = {"n_visits": panel.seen.sum(axis=1)}
+    for index, (value, variance) in enumerate(zip(effects.value.T, effects.variance.T, strict=True), 1):
+        columns |= {f"component_{index}": value, f"component_{index}_se": np.sqrt(variance)}
+    forecast = _band("forecast", scores_given(frozen.model, panel, len(panel.weeks) - 1))
+    return placed.keys.assign(
+        **columns,
+        endpoint_week=panel.weeks[-1],
+        **{name: np.clip(values[:, -1], scale.minimum, scale.maximum) for name, values in forecast.items()},
+        observed=panel.scores[:, -1],
+        note=np.where(np.isnan(forecast["forecast"][:, -1]), "the model has no mean for this arm and week", ""),
+        simulated=placed.simulated,
+    )
 
 
-def _diagonal(left: Floats, right: Floats) -> Floats:
-    """The diagonal of left · right', for each pattern."""
-    return (left * right).sum(axis=-1)
+def curves(frozen: FittedPCAModel, placed: Placed) -> pd.DataFrame:
+    """One row per patient and week: the posterior curve with its band, and the band for a new score."""
+    panel, scale = placed.panel, frozen.layout.scale
+    curve = frozen.model.given(panel).curves()
+    new = _band("prediction", Estimate(curve.value, curve.variance + frozen.model.residual_variance))
+    limits = {name: np.clip(new[name], scale.minimum, scale.maximum) for name in ("prediction_low", "prediction_high")}
+    columns = {"score": panel.scores} | _band("fitted", curve) | limits
+    return (
+        placed.keys.loc[placed.keys.index.repeat(len(panel.weeks))]
+        .reset_index(drop=True)
+        .assign(week=np.tile(panel.weeks, len(panel)), **{name: values.ravel() for name, values in columns.items()})
+        .assign(simulated=placed.simulated)
+    )
 
 
-def _times(matrices: Floats, pattern: Integers, vectors: Floats) -> Floats:
-    """Each patient's symmetric matrix times their vector, a row at a time to spare memory."""
-    total = np.zeros(vectors.shape)
-    for visit in range(vectors.shape[1]):
-        total += matrices[pattern, visit] * vectors[:, visit, None]
-    return total
+def scores_given(model: ComponentModel, panel: Panel, visits: int) -> Estimate:
+    """A new score at every week, knowing only the first `visits` weeks of the schedule."""
+    curve = model.given(panel.only(np.arange(len(panel.weeks)) < visits)).curves()
+    return Estimate(curve.value, curve.variance + model.residual_variance)
+
+
+def _band(name: str, estimate: Estimate) -> dict[str, Floats]:
+    reach = Z_95 * np.sqrt(estimate.variance)
+    return {name: estimate.value, f"{name}_low": estimate.value - reach, f"{name}_high": estimate.value + reach}

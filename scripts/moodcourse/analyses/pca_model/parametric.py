@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.pca_model.layout import Layout
 from moodcourse.analyses.pca_model.panel import Panel
+from moodcourse.analyses.pca_model.tables import PARAMETRIC_ESTIMATES
 from moodcourse.arrays import Floats, Integers
 from moodcourse.progress import tracked
 from moodcourse.trajectory.nonlinear import CURVES, NonlinearFit, NonlinearModel, curve_values, fit_nonlinear
@@ -25,14 +25,6 @@ class Comparator:
     curve: str
     model: NonlinearModel | None
     fold_models: list[NonlinearModel | None]
-
-    def to_json(self) -> dict[str, Any]:
-        return {"curve": self.curve, "models": [each and each.to_json() for each in (self.model, *self.fold_models)]}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Comparator":
-        model, *fold_models = (each and NonlinearModel.from_json(each) for each in stored["models"])
-        return cls(stored["curve"], model, fold_models)
 
 
 def above_minimum(panel: Panel, layout: Layout) -> Panel:
@@ -67,8 +59,7 @@ def fit_comparators(
         model, *fold_models = (fit.model if fit.converged else None for fit in fits)
         comparators.append(Comparator(curve, model, fold_models))
         rows += _estimates(fits[0], layout.arms)
-    columns = "model arm term estimate standard_error sd residual_variance loglik converged note"
-    return comparators, pd.DataFrame(rows, columns=columns.split())
+    return comparators, PARAMETRIC_ESTIMATES.frame(rows)
 
 
 def _estimates(fit: NonlinearFit, arms: Sequence[str]) -> list[tuple[object, ...]]:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.pca_model.candidates import Candidates
+from moodcourse.analyses.pca_model.components import ComponentModel
 from moodcourse.analyses.pca_model.fit import Spectrum
 from moodcourse.analyses.pca_model.folds import out_of_fold
-from moodcourse.analyses.pca_model.model import ComponentModel
 from moodcourse.analyses.pca_model.panel import Panel
 from moodcourse.arrays import Floats, Integers
 from moodcourse.evaluation.forecast_error import paired_excess, root_mean_square
@@ -39,7 +39,7 @@ def fit_candidates(panel: Panel, fold: Integers, max_components: int) -> Candida
         }
     )
     table = table.join(_one_standard_error(table, errors)).join(_mallows(models, panel))
-    return Candidates(spectrum.eigenvalues, models, fold, fold_models, table)
+    return Candidates(spectrum.eigenvalues, models, fold, fold_models, table.to_dict("list"))
 
 
 def noise_variance(panel: Panel) -> float:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from moodcourse.analyses.principal_points.curves import Population
+from moodcourse.analyses.principal_points.population import Population
+from moodcourse.analyses.principal_points.tables import COVARIATES
 from moodcourse.arrays import Floats
 from moodcourse.data.courses import Courses
 from moodcourse.data.covariates import Coding
@@ -16,9 +17,6 @@ from moodcourse.trajectory.mixed_model import MixedModel, random_design, startin
 from moodcourse.trajectory.optimise import maximise
 
 MOST_LEVELS = 40
-COLUMNS = [
-    "covariate", "n_subjects", "overall_chi2", "overall_df", "overall_p", "time_chi2", "time_df", "time_p", "note",
-]  # fmt: skip
 
 
 def with_covariate(population: Population, dataset: Dataset, name: str) -> tuple[pd.Series, Courses, Coding]:
@@ -43,7 +41,7 @@ def covariate_tests(population: Population, dataset: Dataset) -> pd.DataFrame:
             rows.append({"covariate": name} | _test(courses, population.model, coding.columns(values)))
         except Unidentified as reason:
             rows.append({"covariate": name, "note": f"not tested: {reason}"})
-    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(["n_subjects", "overall_df", "time_df"], "Int64"))
+    return COVARIATES.frame(rows)
 
 
 def _test(courses: Courses, model: MixedModel, columns: Floats) -> dict[str, object]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.principal_points.curves import Population
+from moodcourse.analyses.principal_points.population import Population
 from moodcourse.analyses.principal_points.windows import Window, switched_at, windows_of
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.flow import Flow

@@ -5,23 +5,22 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from moodcourse.analyses.principal_points.covariates import with_covariate
-from moodcourse.analyses.principal_points.partition import Partition, Points, long_curves
-from moodcourse.data.cells import as_text
+from moodcourse.analyses.principal_points.model import FittedPrincipalPoints, Points
+from moodcourse.analyses.principal_points.points import long_curves
+from moodcourse.analyses.principal_points.tables import ASSIGNMENTS_GIVEN, POINTS_GIVEN
+from moodcourse.cells import as_text
 from moodcourse.data.dataset import KEY, Dataset
 from moodcourse.trajectory.basis import Unidentified
 
-CURVE_COLUMNS = ["covariate", "value", "k", "r2", "group", "week", "score", "note"]
-ASSIGNMENT_COLUMNS = ["covariate", *KEY, "group", "probability"]
-
 
 def partition_given(
-    partition: Partition, dataset: Dataset, given: Mapping[str, Sequence[str]]
+    partition: FittedPrincipalPoints, dataset: Dataset, given: Mapping[str, Sequence[str]]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The points' curves at each value, and each patient's group given their own value."""
     curves, assigned = [], []
     population, basis = partition.population, partition.population.model.basis
     weeks = basis.grid()
-    for name, wanted in given.items():
+    for name, wanted in sorted(given.items()):
         try:
             values, courses, coding = with_covariate(population, dataset, name)
             columns = coding.columns(values)
@@ -45,9 +44,7 @@ def partition_given(
                 covariate=name, group=probabilities.argmax(axis=1) + 1, probability=probabilities.max(axis=1)
             )
         )
-    return _stack(curves, CURVE_COLUMNS), _stack(assigned, ASSIGNMENT_COLUMNS)
-
-
-def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    stacked = pd.concat(tables) if tables else pd.DataFrame()
-    return stacked.reindex(columns=columns).astype({name: "Int64" for name in ("k", "group") if name in columns})
+    return (
+        POINTS_GIVEN.conformed(pd.concat(curves or [pd.DataFrame()])),
+        ASSIGNMENTS_GIVEN.conformed(pd.concat(assigned or [pd.DataFrame()])),
+    )

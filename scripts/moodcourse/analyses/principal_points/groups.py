@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from moodcourse.analyses.principal_points.curves import Population
-from moodcourse.analyses.principal_points.partition import Partition
+from moodcourse.analyses.principal_points.model import FittedPrincipalPoints
+from moodcourse.analyses.principal_points.population import Population
+from moodcourse.analyses.principal_points.tables import COEFFICIENT_SHIFT
 from moodcourse.data.dataset import Dataset
 from moodcourse.evaluation.intervals import Z_95, proportion
 from moodcourse.trajectory.basis import Unidentified
 
 OUTSIDE_BELOW = 0.05
-SHIFT_COLUMNS = ["dataset", "term", "training", "validation", "shift", "shift_low", "shift_high", "note", "simulated"]
 
 
-def groups_table(partition: Partition, dataset: Dataset, assigned: pd.DataFrame) -> pd.DataFrame:
+def groups_table(partition: FittedPrincipalPoints, dataset: Dataset, assigned: pd.DataFrame) -> pd.DataFrame:
     """Group sizes among all patients of a data set, where `arm` is empty, and then in each arm."""
     subsets = {"": assigned}
     if "arm" in dataset.subjects and dataset.subjects["arm"].nunique() > 1:
@@ -49,7 +49,7 @@ def outside_table(classified: Sequence[pd.DataFrame]) -> pd.DataFrame:
 def shift_table(population: Population, validation: Sequence[Dataset]) -> pd.DataFrame:
     """Mean coefficients of the same model refitted to each validation study, minus the training study's."""
     rows = [row for dataset in validation for row in _shifts(population, dataset)]
-    return pd.DataFrame(rows, columns=SHIFT_COLUMNS)
+    return COEFFICIENT_SHIFT.frame(rows)
 
 
 def _shifts(population: Population, dataset: Dataset) -> list[dict[str, object]]:

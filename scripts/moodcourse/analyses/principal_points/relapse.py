@@ -6,40 +6,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from moodcourse.analyses.principal_points.tables import RELAPSE, RELAPSE_INTERACTION, SURVIVAL_CURVES
 from moodcourse.analyses.principal_points.windows import Window, at_risk, length, randomised, windows_of
 from moodcourse.data.dataset import Dataset
 from moodcourse.evaluation.multiplicity import holm
 from moodcourse.evaluation.survival import arm_by_group_test, compare_arms, kaplan_meier
 
-_WINDOW = ["dataset", "k", "window_start", "window_weeks"]
 _COUNTS = ["n_drug", "events_drug", "n_placebo", "events_placebo"]
-_RATIO = ["hazard_ratio", "hazard_ratio_low", "hazard_ratio_high"]
-_CRUDE = ["crude_logrank_p", "crude_hazard_ratio"]
-_LAST = ["note", "simulated"]
-GROUP_COLUMNS = [
-    *_WINDOW,
-    "group",
-    "label",
-    *_COUNTS,
-    "logrank_chi2",
-    "logrank_p",
-    "logrank_p_holm",
-    *_RATIO,
-    *_CRUDE,
-    *_LAST,
-]
-OVERALL_COLUMNS = [
-    *_WINDOW,
-    *_COUNTS,
-    "logrank_p",
-    *_RATIO,
-    *_CRUDE,
-    "interaction_chi2",
-    "interaction_df",
-    "interaction_p",
-    *_LAST,
-]
-CURVE_COLUMNS = [*_WINDOW, "group", "arm", "time", "at_risk", "events", "censored", "survival", "simulated"]
 
 
 class RelapseTables(NamedTuple):
@@ -63,16 +36,15 @@ def compare_relapse(
                 for treated, arm in members.groupby("treated"):
                     curves.append(kaplan_meier(arm).assign(**about, group=group, arm="drug" if treated else "placebo"))
             by_group += _with_holm(rows)
-            common, interaction = (
-                _compare(records, ["group", *strata], strata),
-                asdict(arm_by_group_test(records, strata)),
-            )
+            common = _compare(records, ["group", *strata], strata)
+            del common["logrank_chi2"]
+            interaction = asdict(arm_by_group_test(records, strata))
             notes = "; ".join(filter(None, [common["note"], interaction["note"]]))
             overall.append(about | common | interaction | {"note": notes})
     return RelapseTables(
-        pd.DataFrame(by_group, columns=GROUP_COLUMNS),
-        pd.DataFrame(overall, columns=OVERALL_COLUMNS).astype({"interaction_df": "Int64"}),
-        (pd.concat(curves) if curves else pd.DataFrame()).reindex(columns=CURVE_COLUMNS),
+        RELAPSE.frame(by_group),
+        RELAPSE_INTERACTION.frame(overall),
+        SURVIVAL_CURVES.conformed(pd.concat(curves) if curves else pd.DataFrame()),
     )
 
 

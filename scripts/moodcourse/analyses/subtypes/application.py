@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from moodcourse.analyses.subtypes.forest import Candidate
-from moodcourse.analyses.subtypes.model import Subtypes
+from moodcourse.analyses.subtypes.model import FittedSubtypes
 from moodcourse.analyses.subtypes.sample import sample_of
 from moodcourse.analyses.subtypes.screening import auc_table, groups_table, screening_table, symptoms_table
 from moodcourse.data.survey import Survey
 
 
-def apply_model(model: Subtypes, survey: Survey, candidates: Sequence[Candidate]) -> dict[str, pd.DataFrame]:
+def apply_model(model: FittedSubtypes, survey: Survey, candidates: Sequence[Candidate]) -> dict[str, pd.DataFrame]:
     """Tables by their file names."""
     sample = sample_of(survey, model.plan)
     groups, percentiles = model.classify(sample.answers)

@@ -1,15 +1,34 @@
 """Choose among the cluster solutions by how well their three merged groups tell the observed outcomes apart."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.subtypes.adverse import learn_criteria
-from moodcourse.analyses.subtypes.model import Centres, Subtypes, groups_of, merged_groups, nearest
+from moodcourse.analyses.subtypes.clusters import find_centres
+from moodcourse.analyses.subtypes.model import Centres, FittedSubtypes, groups_of, merged_groups, nearest
 from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import Sample
-from moodcourse.analyses.subtypes.scores import Score, profiles
+from moodcourse.analyses.subtypes.scores import Lasso, Score, profiles
+from moodcourse.config.subtypes import SubtypesConfig
+
+
+class Clustering(NamedTuple):
+    model: FittedSubtypes
+    solutions: dict[int, Centres]
+    aucs: pd.DataFrame
+
+
+def cluster(
+    sample: Sample, lassos: Sequence[Lasso], counts: Sequence[int], settings: SubtypesConfig, seed: int
+) -> Clustering:
+    """Every step from the lassos to the frozen model."""
+    scores = [Score.learn(lasso, sample) for lasso in lassos]
+    solutions = find_centres(profiles(scores, sample.answers), sample.design.weight, counts, settings.starts, seed)
+    model, aucs = choose_solution(sample, Plan.of(settings), scores, solutions, settings.top_percent, settings.chosen_k)
+    return Clustering(model, solutions, aucs)
 
 
 def choose_solution(
@@ -19,8 +38,7 @@ def choose_solution(
     solutions: Mapping[int, Centres],
     top_percent: Sequence[float],
     chosen_k: int | None = None,
-    simulated: bool = False,
-) -> tuple[Subtypes, pd.DataFrame]:
+) -> tuple[FittedSubtypes, pd.DataFrame]:
     """The model, and each solution's AUCs. Every outcome counts equally in the mean, and a tie goes to the lower k."""
     criteria, points = learn_criteria(sample, top_percent), profiles(scores, sample.answers)
     groups = {k: groups_of(centres, points).astype(float) for k, centres in sorted(solutions.items())}
@@ -36,7 +54,7 @@ def choose_solution(
         chosen=table["k"] == chosen,
         note=table["k"].map({k: _shortfall(k, len(centres)) for k, centres in solutions.items()}),
     )
-    return Subtypes(plan, tuple(scores), solutions[chosen], criteria, simulated), table
+    return FittedSubtypes(plan, tuple(scores), solutions[chosen], criteria), table
 
 
 def clusters_table(sample: Sample, scores: Sequence[Score], solutions: Mapping[int, Centres]) -> pd.DataFrame:

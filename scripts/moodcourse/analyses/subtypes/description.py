@@ -9,7 +9,7 @@ from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import Sample, design_of, sample_of
 from moodcourse.analyses.subtypes.terms import indicators, label
 from moodcourse.arrays import Flags
-from moodcourse.data.cells import natural_key
+from moodcourse.cells import natural_key
 from moodcourse.data.flow import Flow
 from moodcourse.data.survey import IN_DOMAIN, PSU, STRATUM, Survey
 from moodcourse.data.variables import UnknownColumn

@@ -8,21 +8,13 @@ import pandas as pd
 
 from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.terms import Condition, Term, conjunction, label, sub_conjunctions
-from moodcourse.config.subtypes import conditions_of
+from moodcourse.config.subtypes import SubtypesConfig, conditions_of
 from moodcourse.errors import Refusal
 
 # A tree is its splits from the root down, each as the conjunction that defines its riskier side.
 Tree = tuple[Term, ...]
 Forests = dict[str, list[Tree]]
 MAX_TERMS = 1000
-
-
-@dataclass(frozen=True)
-class TermRules:
-    recurrence: float = 0.1
-    interactions: Sequence[str] = ()
-    counted_symptoms: Sequence[str] = ()
-    symptom_counts: Sequence[int] | None = None
 
 
 @dataclass(frozen=True)
@@ -49,12 +41,12 @@ def recurring(forests: Forests, recurrence: float) -> list[Term]:
     ]
 
 
-def candidate_terms(plan: Plan, forests: Forests, rules: TermRules) -> list[Candidate]:
+def candidate_terms(plan: Plan, forests: Forests, settings: SubtypesConfig) -> list[Candidate]:
     """Every outcome's lasso is offered the same terms, the simplest first."""
-    symptoms = tuple(rules.counted_symptoms)
-    counts = range(1, len(symptoms) + 1) if rules.symptom_counts is None else rules.symptom_counts
-    forced = [conjunction(Condition(*part) for part in conditions_of(text)) for text in rules.interactions]  # type: ignore[arg-type]
-    found = recurring(forests, rules.recurrence)
+    symptoms = tuple(settings.counted_symptoms)
+    counts = range(1, len(symptoms) + 1) if settings.symptom_counts is None else settings.symptom_counts
+    forced = [conjunction(Condition(*part) for part in conditions_of(text)) for text in settings.interactions]  # type: ignore[arg-type]
+    found = recurring(forests, settings.recurrence)
     offered: Mapping[str, Sequence[Term]] = {
         "predictor": plan.main_effects,
         "config": forced,

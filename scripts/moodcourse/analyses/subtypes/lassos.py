@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.subtypes.folds import whole_psu_folds
-from moodcourse.analyses.subtypes.forest import Candidate, Forests, TermRules, candidate_terms
-from moodcourse.analyses.subtypes.plan import Plan
+from moodcourse.analyses.subtypes.forest import Candidate
 from moodcourse.analyses.subtypes.sample import Sample
 from moodcourse.analyses.subtypes.scores import Effect, Lasso
 from moodcourse.analyses.subtypes.terms import Term, indicators, informative, label
@@ -21,9 +20,7 @@ from moodcourse.progress import tracked
 from moodcourse.seeds import stream
 
 
-def fit_lassos(sample: Sample, plan: Plan, forests: Forests, rules: TermRules, folds: int, seed: int) -> list[Lasso]:
-    """Every step from the trees to the lassos."""
-    candidates = candidate_terms(plan, forests, rules)
+def fit_lassos(sample: Sample, candidates: Sequence[Candidate], folds: int, seed: int) -> list[Lasso]:
     return [fit_lasso(sample, outcome, candidates, folds, seed) for outcome in tracked(sample.outcomes, "outcome")]
 
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
+import pandas as pd
 
+from moodcourse.analyses.fitted import FittedModel
 from moodcourse.analyses.subtypes.adverse import Criterion
 from moodcourse.analyses.subtypes.plan import Plan
+from moodcourse.analyses.subtypes.sample import MISSING_PREDICTOR, predictors_of
 from moodcourse.analyses.subtypes.scores import Score, profiles
-from moodcourse.analyses.subtypes.stored import rebuild
-from moodcourse.arrays import Floats, Integers
-from moodcourse.errors import Refusal
-from moodcourse.reporting.stored import read_model, write_model
+from moodcourse.arrays import Floats, Integers, require_shape
+from moodcourse.data.survey import IN_DOMAIN, Survey
+from moodcourse.reporting.formats import counted
 
-METHOD = "subtypes"
 LOW, INTERMEDIATE, HIGH = 1, 2, 3
 LABELS = {LOW: "low risk", INTERMEDIATE: "intermediate risk", HIGH: "high risk"}
 # A row for each cluster, from the lowest mean to the highest, with a percentile for each outcome.
@@ -36,8 +34,11 @@ def groups_of(centres: Centres, points: Floats) -> Integers:
     return merged_groups(len(centres))[nearest(centres, points)]
 
 
-@dataclass(frozen=True)
-class Subtypes:
+@dataclass(frozen=True, repr=False)
+class FittedSubtypes(FittedModel[Survey]):
+    method = "subtypes"
+    for_surveys = True
+
     plan: Plan
     scores: tuple[Score, ...]
     """In the order of the plan's outcomes."""
@@ -50,13 +51,32 @@ class Subtypes:
         percentiles = profiles(self.scores, answers)
         return groups_of(self.centres, percentiles), percentiles
 
-    def save(self, path: str | Path) -> None:
-        write_model(METHOD, to_jsonable_python(self), path)
+    def _predict(self, data: Survey) -> pd.DataFrame:
+        """A row for each respondent in the domain. Whoever lacks a predictor has a note in place of a group."""
+        sample = predictors_of(data, self.plan)
+        groups, percentiles = self.classify(sample.answers)
+        scored = pd.DataFrame(
+            {"group": pd.array(groups, "Int64"), "label": [LABELS[each] for each in groups]}, sample.rows
+        )
+        # The answers settle the group, so no uncertainty is left once the model is given.
+        scored["probability"] = 1.0
+        scored[[f"percentile_{outcome.name}" for outcome in self.plan.outcomes]] = percentiles
+        table = data.subjects.loc[data.subjects[IN_DOMAIN], ["trial", "subject"]].join(scored)
+        table.insert(0, "dataset", data.description.name)
+        note = np.where(table["group"].isna(), MISSING_PREDICTOR, "")
+        return table.assign(note=note, simulated=self.simulated or data.description.simulated).reset_index(drop=True)
 
-    @classmethod
-    def load(cls, path: str | Path) -> "Subtypes":
-        try:
-            return rebuild(cls, read_model(METHOD, path))
-        except ValidationError as error:
-            entry = ".".join(map(str, error.errors()[0]["loc"]))
-            raise Refusal(f"{path} has no valid entry '{entry}'. Use the file as the workflow wrote it.") from None
+    def summary(self) -> str:
+        lines = [
+            f"Subtypes{' from simulated data' * self.simulated}: {len(self.centres)} clusters, merged into risk groups"
+        ]
+        for lasso in (score.lasso for score in self.scores):
+            lines.append(f"  {lasso.outcome}: {counted(len(lasso.effects), 'term')} from {lasso.n:,} respondents")
+        return "\n".join(lines)
+
+    def check(self) -> None:
+        if [score.lasso.outcome for score in self.scores] != [outcome.name for outcome in self.plan.outcomes]:
+            raise ValueError("its scores are not those of its outcomes")
+        require_shape("centres", self.centres, max(len(self.centres), 1), len(self.scores))
+        for score in self.scores:
+            require_shape("percentiles", score.percentiles, max(len(score.knots), 1))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from moodcourse.analyses.subtypes.terms import Condition, Term
+from moodcourse.config.subtypes import SubtypesConfig
 
 Kind = Literal["rate", "time", "binary"]
 
@@ -30,6 +31,12 @@ class Plan:
     predictors: tuple[str, ...]
     cut_points: dict[str, tuple[float, ...]]
     outcomes: tuple[OutcomePlan, ...]
+
+    @classmethod
+    def of(cls, settings: SubtypesConfig) -> "Plan":
+        cut_points = {name: tuple(cuts) for name, cuts in sorted(settings.cut_points.items())}
+        outcomes = (OutcomePlan(name, **dict(outcome)) for name, outcome in settings.outcomes.items())
+        return cls(tuple(settings.predictors), cut_points, tuple(outcomes))
 
     @property
     def main_effects(self) -> list[Term]:

@@ -6,12 +6,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import Sample
+from moodcourse.analyses.subtypes.tables import PORTRAIT
 from moodcourse.analyses.subtypes.terms import indicators, label
 from moodcourse.analyses.subtypes.trees import paths, splits_of
 from moodcourse.arrays import Flags
 
 DEPTH, SMALLEST_LEAF, LEAST_GAIN = 3, 20, 0.003
-COLUMNS = ["term", "n", "share", "high_risk_share", "share_of_high_risk"]
 
 
 def portrait_table(sample: Sample, plan: Plan, high: Flags) -> pd.DataFrame:
@@ -24,4 +24,4 @@ def portrait_table(sample: Sample, plan: Plan, high: Flags) -> pd.DataFrame:
         mass, at_risk = weight[leaf == node].sum(), weight[high & (leaf == node)].sum()
         shares = (mass / weight.sum(), at_risk / mass, at_risk / weight[high].sum())
         rows.append((label(leading[node]), np.sum(leaf == node), *shares))
-    return pd.DataFrame(rows, columns=COLUMNS).sort_values("high_risk_share", ascending=False, kind="stable")
+    return PORTRAIT.frame(rows).sort_values("high_risk_share", ascending=False, kind="stable")

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from moodcourse.analyses.subtypes.plan import Kind, OutcomePlan, Plan
-from moodcourse.analyses.subtypes.stored import load
 from moodcourse.arrays import Flags, Floats, Integers
-from moodcourse.data.expressions import Name, parse
+from moodcourse.config.expressions import Name, parse
 from moodcourse.data.flow import Flow
 from moodcourse.data.survey import IN_DOMAIN, PSU, STRATUM, WEIGHT, Survey
 from moodcourse.data.variables import UnknownColumn, Variables
@@ -134,9 +133,3 @@ def _read_outcome(variables: Variables, plan: OutcomePlan, rows: Integers) -> tu
         f"the {'exposure' if plan.count else 'time'} is missing": np.isnan(time),
         "the exposure is zero": (time == 0) & (plan.kind == "rate"),
     }
-
-
-def load_training(plan_file: str, survey_file: str) -> tuple[Sample, Plan, bool]:
-    """The training sample, its plan, and whether it is simulated."""
-    survey, plan = Survey.load(survey_file), load(Plan, plan_file)
-    return training_sample(survey, plan), plan, survey.description.simulated

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from moodcourse.arrays import Flags, Floats
-from moodcourse.data.cells import as_text
+from moodcourse.cells import as_text
 from moodcourse.data.variables import compare
 
 Relation = Literal["==", "<", "<=", ">", ">="]

@@ -1,0 +1,136 @@
+"""The section's opening sentences and its cautions, true also when nothing was found."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from moodcourse.analyses.early_improvement.names import (
+    MODEL_TITLES,
+    item_label,
+    outcome_title,
+    outcomes_in,
+    rows_of,
+)
+from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.reporting.formats import listing, number, percent, with_interval
+from moodcourse.reporting.tables import Tables
+
+# Fewer patients than this with either outcome give a vague AUC and vaguer calibration.
+ENOUGH_EVENTS = 100
+OVERFITTED_SLOPE, OFTEN_SELECTED = 0.8, 0.9
+_FROM = {
+    "total": "whether the total had improved",
+    "total_continuous": "the percent change in the total",
+    "items": "the items",
+    "interactions": "the items with their interactions",
+    "treatment": "the interactions with treatment group",
+}
+_STEPS = {
+    ("items", "total"): "Adding the items to whether the total had improved",
+    ("items", "total_continuous"): "Using the items in place of the percent change in the total",
+    ("interactions", "items"): "Adding interactions",
+    ("treatment", "interactions"): "Adding treatment group and its interactions",
+}
+
+
+def findings(plan: Plan, tables: Tables) -> list[str]:
+    outcome = outcomes_in(tables["models"])[0]
+    judged = rows_of(tables["performance"], *outcome).query("population == 'treated'")
+    sentences = []
+    for dataset, rows in judged.groupby("dataset", sort=False):
+        held_out = dataset == plan.dataset
+        sentences.append(
+            _discrimination(plan, rows, "held-out treated patients" if held_out else f"treated patients of {dataset}")
+        )
+        if held_out:
+            pairs = rows_of(tables["comparisons"], *outcome)
+            sentences += _gains(pairs[pairs["dataset"] == dataset])
+    return [*sentences, *_across_trials(tables, outcome), *_items(plan, tables, outcome)]
+
+
+def _discrimination(plan: Plan, rows: pd.DataFrame, who: str) -> str:
+    first = next(rows.itertuples())
+    title = outcome_title(first.outcome, first.week)
+    areas = [
+        f"{with_interval(row, 'auc')} from {_FROM[row.model]}" for row in rows.dropna(subset="auc")[:3].itertuples()
+    ]
+    if not areas:
+        return f"{title} could not be judged in the {who}: {first.note}."
+    chance = "" if (rows["auc_low"] > 0.5).any() else " No model did clearly better than chance."
+    return (
+        f"{title} was predicted at week {plan.early_week:g} with an AUC of {listing(areas)}, in {first.n:,} {who}."
+        f"{chance}"
+    )
+
+
+def _gains(pairs: pd.DataFrame) -> Iterator[str]:
+    for row in pairs[pairs["note"] == ""].itertuples():
+        if step := _STEPS.get((row.model, row.comparator)):
+            effect = "raised" if row.difference_low > 0 else "lowered" if row.difference_high < 0 else ""
+            change = f"{effect} the AUC, with a difference of" if effect else "made no clear difference to the AUC:"
+            yield f"{step} {change} {with_interval(row, 'difference', 3)}."
+
+
+def _across_trials(tables: Tables, outcome: tuple[str, float]) -> Iterator[str]:
+    if len(rows := rows_of(tables["trials_summary"], *outcome).query("trials > 1")):
+        areas = [f"{with_interval(row, 'auc')} from {_FROM[row.model]}" for row in rows[:3].itertuples()]
+        yield f"Leaving out each of {rows['trials'].max()} trials in turn, the mean AUC was {listing(areas)}."
+
+
+def _items(plan: Plan, tables: Tables, outcome: tuple[str, float]) -> Iterator[str]:
+    if rows_of(tables["models"], *outcome).query("model == 'items'")["threshold"].isna().all():
+        return
+
+    def items_among(terms: pd.DataFrame) -> str:
+        labels = set(terms.loc[terms["model"] == "items", "term"])
+        numbers = [item for item in range(1, plan.items + 1) if item_label(item) in labels]
+        return f"item{'s' if len(numbers) > 1 else ''} {listing(numbers)}" if numbers else "no item"
+
+    kept = items_among(rows_of(tables["coefficients"], *outcome).dropna(subset="lasso_estimate"))
+    often = ""
+    if len(tables["selection"]) and kept != "no item":
+        steady = items_among(tables["selection"][tables["selection"]["frequency"] >= OFTEN_SELECTED])
+        often = f"; in at least {percent(OFTEN_SELECTED)} of resamples it kept {steady}"
+    yield f"The lasso kept early improvement in {kept}{often}."
+
+
+def cautions(plan: Plan, tables: Tables) -> list[str]:
+    return [*_left_out(plan, tables["flow"]), *_fits(tables["models"]), *_precision(plan, tables["performance"])]
+
+
+def _left_out(plan: Plan, flow: pd.DataFrame) -> Iterator[str]:
+    for dataset, ledger in flow[flow["unit"] == flow["unit"].iloc[0]].groupby("source", sort=False):
+        excluded = ledger[ledger["status"] == "excluded"]
+        if len(excluded):
+            causes = "; ".join(f"{reason}: {count:,}" for reason, count in excluded[["reason", "count"]].to_numpy())
+            yield (
+                f"In {dataset}, {excluded['count'].sum():,} of {ledger['count'].iloc[0]:,} patients are left out "
+                f"at week {plan.outcome_weeks[0]:g} ({causes}). The results hold for patients who stay in treatment."
+            )
+    if plan.arms_left_out:
+        yield f"These arms are in none of treatment_groups, and are left out: {listing(plan.arms_left_out)}."
+    if plan.control_group is None and len(plan.groups) > 1:
+        yield f"{plan.dataset} names no control arm, so all of its patients count as treated."
+
+
+def _fits(models: pd.DataFrame) -> Iterator[str]:
+    remarks = models.assign(note=models["note"].str.split("; ")).explode("note")
+    for note, rows in remarks[remarks["note"] != ""].groupby("note", sort=False):
+        outcomes, names = outcomes_in(rows), rows["model"].unique()
+        which = "Some models"
+        if len(rows) == len(outcomes) * len(names):
+            which = listing([f"“{MODEL_TITLES[name]}”" for name in names])
+            which = "Every model" if len(names) == models["model"].nunique() else which
+        titles = listing([outcome_title(*outcome).lower() for outcome in outcomes])
+        yield f"{which}: {note}." if outcomes == outcomes_in(models) else f"{which} of {titles}: {note}."
+
+
+def _precision(plan: Plan, performance: pd.DataFrame) -> Iterator[str]:
+    primary = rows_of(performance, *outcomes_in(performance)[0]).query("population == 'treated'").dropna(subset="auc")
+    for dataset, rows in primary.groupby("dataset", sort=False):
+        where, first = "the held-out patients" if dataset == plan.dataset else dataset, rows.iloc[0]
+        if min(first["events"], first["n"] - first["events"]) < ENOUGH_EVENTS:
+            yield f"Among {where}, {first.events:,} of {first.n:,} had the primary outcome: estimates are imprecise."
+        extreme = rows[(rows["calibration_slope"] < OVERFITTED_SLOPE) & (rows["calibration_slope_high"] < 1)]
+        if slopes := [f"“{MODEL_TITLES[row.model]}” ({number(row.calibration_slope)})" for row in extreme.itertuples()]:
+            yield f"Among {where}, the calibration slope shows predictions that are too extreme for {listing(slopes)}."

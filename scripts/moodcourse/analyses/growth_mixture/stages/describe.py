@@ -1,0 +1,12 @@
+"""Write the report's section on a growth mixture."""
+
+from moodcourse.analyses.growth_mixture.stages.choose import CHOSEN
+from moodcourse.analyses.growth_mixture.text.section import describe_analysis
+from moodcourse.analyses.stage import SECTION, Products, Run, stage
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
+from moodcourse.data.dataset import Dataset
+
+
+@stage(SECTION)
+def describe(run: Run[GrowthMixtureConfig, Dataset]) -> Products:
+    return {SECTION: describe_analysis(run, run[CHOSEN].fast_week or 0)}

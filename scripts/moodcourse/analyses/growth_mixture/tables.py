@@ -1,0 +1,321 @@
+"""The tables of a growth mixture."""
+
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, limits, p, share, tally
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    mean_and_sd,
+    number,
+    percent,
+    with_interval,
+)
+
+TARGETS = {"fast": "Fast", "responder": "Responder"}
+_ARM = label("arm", "Arm", "all")
+_CLASS = [index("group"), label("label", "Class")]
+_MODEL = [
+    label("model"),
+    label("arm", "Arm"),
+    label("basis", "Basis"),
+    index("classes", "Classes", cell=lambda row: f"{'✓ ' * row.chosen}{row.classes}"),
+    label("covariance", "Covariance"),
+    label("residual"),
+    label("arm_effect", "Arm effect"),
+    label("random", "Random"),
+]
+
+# Every model that was fitted
+MODELS = Table(
+    "models",
+    [
+        *_MODEL,
+        count("n_subjects n_visits"),
+        tally("n_parameters", "Parameters"),
+        estimate("loglik", "Log-likelihood"),
+        estimate("bic", "BIC", 1),
+        estimate("sabic icl"),
+        estimate("entropy", "Entropy"),
+        share("smallest_share", "Shares, %", of="n_subjects", cell=lambda row: row.all_shares),
+        tally("starts"),
+        tally("times_reached", "Reached", lambda row: f"{row.times_reached}/{row.starts}"),
+        label("converged"),
+        estimate("aic"),
+        label("misses_means for_comparison eligible chosen"),
+        NOTE,
+    ],
+    "{title}",
+    "The chosen model (✓) has the lowest BIC among those that have no fault and follow the observed means. Entropy "
+    "near 1 means that patients are classified surely. "
+    "Reached is how many starts found the best optimum. The file also has AIC, SABIC and ICL.",
+)
+MODEL_CURVES = Table("model_curves", [*_MODEL, index("group"), share("share", of=""), label("week"), estimate("score")])
+STARTS = Table("starts", [*_MODEL, index("rank start"), label("kind"), estimate("loglik"), label("converged spike")])
+LIKELIHOOD_RATIO = Table(
+    "likelihood_ratio",
+    [
+        index("null_classes", "Classes", cell=lambda row: f"{row.null_classes} against {row.classes}"),
+        index("classes"),
+        estimate("statistic", "Statistic", 1),
+        tally("replicates", "Replicates"),
+        tally("exceedances", "As large"),
+        p("p_value"),
+    ],
+    "Bootstrap tests of the number of classes",
+    "Data are simulated from the smaller model on the observed visits. The test compares with normal classes, "
+    "so a skewed single population is rejected too. p cannot be below 1/(replicates + 1).",
+)
+VARIANCE_EXPLAINED = Table(
+    "variance_explained",
+    [
+        label("model", "Model", cell=lambda row: ", ".join(filter(pd.notna, [row.model, row.basis, row.covariance]))),
+        label("basis covariance"),
+        index("classes"),
+        _ARM,
+        label("week"),
+        count("n"),
+        estimate("r2", "Explained", cell=lambda row: percent(row.r2)),
+        estimate("r2_assigned", "As assigned", cell=lambda row: percent(row.r2_assigned)),
+        estimate("within_sd", "SD left", 1),
+    ],
+    "Variance explained at week {week:.3g}",
+    "Explained is the model's own variance between classes over the total. As assigned takes each patient's most "
+    "probable class for the true one, which flatters the model. (The paper's Table 1.)",
+)
+
+# The chosen classes
+ESTIMATES = Table(
+    "estimates",
+    [
+        label("part", "Part"),
+        index("group", "Class", "all"),
+        label("term", "Term"),
+        estimate("estimate", "Estimate", None),
+        estimate("standard_error", "Standard error", None),
+        NOTE,
+    ],
+    "Estimates of the chosen mixture",
+    "Time is in weeks. Effects add to every class's mean. Variances are between patients of one class. "
+    "Membership is in log odds against the last.",
+)
+_CURVE = [label("week"), estimate("score standard_error"), limits("score", "low high")]
+CLASS_CURVES = Table("class_curves", [*_CLASS, label("kind"), *_CURVE])
+ARM_CURVES = Table("arm_curves", [_ARM, *_CLASS, *_CURVE])
+CLASS_FALLS = Table(
+    "class_falls",
+    [
+        *_CLASS,
+        label("week", "Week"),
+        estimate("fall", "Fall, % (95% CI)", 0, interval=True),
+        label("secure", "Label is secure"),
+        NOTE,
+    ],
+    "How far each class improves",
+    "The fall in the class's mean score from baseline to where its data end: the last visit that ten of its "
+    "members, "
+    "and a fifth of them, attended. A responder class falls by at least 50%.",
+)
+FITTED_MEANS = Table(
+    "fitted_means",
+    [
+        label("dataset"),
+        *_CLASS,
+        label("week"),
+        count("n", whole=False),
+        estimate("observed fitted gap standard_error sd"),
+        label("well_attended missed"),
+    ],
+)
+SHARES = Table(
+    "shares",
+    [
+        _ARM,
+        *_CLASS,
+        share("share", "Percent (95% CI)", of="", cell=lambda row: with_interval(row, "share", 1, 100)),
+        estimate("standard_error"),
+        limits("share"),
+        share("crude_share", "Crude", 1, of=""),
+        NOTE,
+    ],
+    "Class shares by arm",
+    "From the model, so unsure patients count in part. Shares in an arm are standardised over the trials and the "
+    "other membership covariates; the crude share is not.",
+)
+
+
+def _difference(heading: str) -> list[Column]:
+    return estimate("difference", heading, interval=True, cell=lambda row: with_interval(row, "difference", 1, 100))
+
+
+NNT = Table(
+    "nnt",
+    [
+        _ARM,
+        label("control"),
+        *_CLASS,
+        _difference("Difference, points (95% CI)"),
+        estimate("nnt", "NNT (95% CI)", 1, interval=True),
+        estimate("crude_difference"),
+        estimate("crude_nnt", "Crude NNT", 1),
+        label("standardised_over"),
+        NOTE,
+    ],
+    "Class shares against {control}",
+    "The number needed to treat (NNT) puts one more patient in the class; a negative one takes one out. It is "
+    "given "
+    "only where the arm acts on the shares and the class's label is secure.",
+)
+CLASSES = Table(
+    "classes",
+    [
+        label("dataset", "Data set"),
+        _ARM,
+        *_CLASS,
+        count("n", "Patients", lambda row: f"{row.n:,} ({percent(row.share)})"),
+        share("share", interval=True, of=""),
+        estimate("mean_probability", "Certainty"),
+        estimate("odds_correct", "Odds correct", 1),
+        NOTE,
+    ],
+    "Patients by most probable class",
+    "Certainty is the members' mean probability of their class. Odds of being correct should exceed 5.",
+)
+_PATIENT = [label("dataset trial subject"), index("group"), label("label"), estimate("probability")]
+ASSIGNMENTS = Table("assignments", [*_PATIENT, estimate("probability_*"), count("visits")], folder="patients")
+
+# Their members
+_COMPARED = [
+    label("arm covariate value"),
+    *_CLASS,
+    count("n count"),
+    estimate("mean sd"),
+    estimate("corrected", interval=True),
+    estimate("p_value"),
+    NOTE,
+]
+BASELINE = Table("baseline", _COMPARED)
+ADVERSE_EVENTS = Table("adverse_events", _COMPARED)
+WITHDRAWALS = Table("withdrawals", [label("arm reason"), *_CLASS, count("n count"), share("weighted_share")])
+COURSE = Table(
+    "course",
+    [
+        label("week", "Week"),
+        *_CLASS,
+        count("n", "Patients"),
+        estimate("mean", "Score, mean (SD)", cell=lambda row: mean_and_sd(row.mean, row.sd)),
+        estimate("sd"),
+        count("n_change"),
+        estimate("change", "Change, mean (SD)", cell=lambda row: mean_and_sd(row.change, row.change_sd)),
+        estimate("change_sd"),
+        count("responders", "Responders", lambda row: count_and_percent(row.responders, row.n_change)),
+        count(
+            "remitters",
+            "Remitters",
+            lambda row: BLANK if pd.isna(row.remitters) else count_and_percent(int(row.remitters), row.n),
+        ),
+    ],
+    "Clinical course",
+    "Observed scores by most probable class. Response is a fall of at least 50%. (The paper's Table 6.)",
+)
+
+# Early rules
+ROC = Table("roc", [label("target measure week cutoff"), share("sensitivity specificity", of="")])
+
+
+def _cutoff_ranges(row: Any) -> str:
+    ranges = [(row.cutoff_1_low, row.cutoff_1_high), (row.cutoff_2_low, row.cutoff_2_high)]
+    return "; ".join(f"{number(low, 0)} to {number(high, 0)}" for low, high in ranges if pd.notna(low)) or BLANK
+
+
+def _accuracy(name: str, heading: str, of: str) -> list[Column]:
+    return share(name, heading, interval=True, of=of, cell=lambda row: percent(getattr(row, name)))
+
+
+PREDICTION_RULES = Table(
+    "prediction_rules",
+    [
+        label("dataset"),
+        label("target", "Found for", cell=lambda row: TARGETS[row.target]),
+        label("standard"),
+        label("rule", "Rule"),
+        label("measure_1 week_1"),
+        estimate("cutoff_1"),
+        label("join measure_2 week_2"),
+        estimate("cutoff_2"),
+        count("n positives met met_positives"),
+        estimate("auc", "AUC (95% CI)", interval=True),
+        estimate("youden", "J"),
+        _accuracy("sensitivity", "Sens.", "positives"),
+        _accuracy("specificity", "Spec.", "n"),
+        _accuracy("ppv", "PPV", "met"),
+        _accuracy("npv", "NPV", "n"),
+        tally("resamples", "Cut-off range", _cutoff_ranges),
+        share("oob_sensitivity", "OOB sens.", of="positives"),
+        share("oob_specificity", "OOB spec."),
+        estimate("oob_youden"),
+        limits("cutoff_1"),
+        limits("cutoff_2"),
+        NOTE,
+    ],
+    "{title}",
+    "{caption}",
+)
+
+# Checks
+LATENT_CURVES = Table(
+    "latent_curves", [*_CLASS, label("kind"), count("n"), share("share", of=""), label("week"), estimate("score")]
+)
+CROSS_CLASSIFICATION = Table(
+    "cross_classification", [*_CLASS, index("latent_group"), label("latent_label"), count("n")]
+)
+LATENT_AGREEMENT = Table(
+    "latent_agreement", [tally("latent_classes"), count("n agreements"), estimate("kappa", interval=True), NOTE]
+)
+CONTINUUM = Table("continuum", [tally("classes"), estimate("p_value"), count("n"), tally("splits failed"), NOTE])
+CONTINUUM_PAIRS = Table(
+    "continuum_pairs",
+    [
+        index("group", "Class", cell=lambda row: f"{row.group}. {row.label}"),
+        label("label"),
+        index("next_group", "Next class", cell=lambda row: f"{row.next_group}. {row.next_label}"),
+        label("next_label"),
+        p("p_value"),
+        p("p_holm", "Holm p"),
+        label("valley", "Valley", cell=lambda row: "yes" if row.valley else "not shown"),
+    ],
+    "Valleys between neighbouring classes",
+    "Overall, {overall}. A valley needs both that and Holm's adjusted p-value to be at most {level}. No valley does "
+    "not "
+    "prove that there are no classes: overlapping ones can have one peak, and in a few hundred patients even clear "
+    "ones are usually missed.",
+)
+CONTINUUM_HISTOGRAM = Table(
+    "continuum_histogram", [index("group next_group"), label("arm low high"), count("n n_well_seen", whole=False)]
+)
+POINTS = Table(
+    "points",
+    [index("k group"), label("label"), share("share", of=""), count("n"), share("from_class_*"), estimate("r2")],
+)
+POINT_ASSIGNMENTS = Table("point_assignments", _PATIENT, folder="patients")
+DROPOUT_SHARES = Table(
+    "dropout_shares", [label("worse_in shift arm"), count("n n_left"), *_CLASS, share("share"), NOTE]
+)
+DROPOUT_NNT = Table(
+    "dropout_nnt",
+    [
+        label("worse_in", "Worse in"),
+        label("shift", "Shift"),
+        _ARM,
+        label("control"),
+        *_CLASS,
+        _difference("Difference (95% CI)"),
+        estimate("nnt", "NNT", 1),
+        NOTE,
+    ],
+    "Treatment effects if patients who left did worse",
+    "The difference in share from the control arm, in percentage points, and the number needed to treat. "
+    "Intervals keep the width that they have at a shift of 0.",
+)

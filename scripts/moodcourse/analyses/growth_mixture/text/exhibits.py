@@ -1,0 +1,95 @@
+"""The report's tables that are more than a declared table's rows."""
+
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.tables import MODELS, PREDICTION_RULES
+from moodcourse.reporting.document import Exhibit, table
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    mean_and_sd,
+    number,
+    p_value,
+)
+
+_ACCURACY = ["sensitivity", "specificity", "ppv", "npv", "youden"]
+
+
+def models(fits: pd.DataFrame, curves: pd.DataFrame, title: str) -> Exhibit:
+    keys = ["model", "arm", "basis", "covariance", "arm_effect", "classes"]
+    shares = curves.drop_duplicates([*keys, "group"]).groupby(keys)["share"]
+    listed = shares.agg(lambda each: ", ".join(number(100 * share, 0) for share in each)).rename("all_shares")
+    forms = ["arm", "basis", "covariance", "random", "arm_effect"]
+    shown = [name for name in forms if not fits[name].isin(["all", "visit means", "none"]).all()]
+    shown += ["classes", "n_parameters", "loglik", "bic", "entropy", "smallest_share", "times_reached", "note"]
+    return MODELS.exhibit(fits.join(listed, on=keys).fillna({"all_shares": BLANK}), shown, title=title)
+
+
+def rules_against_class(rules: pd.DataFrame) -> Exhibit:
+    return PREDICTION_RULES.exhibit(
+        rules,
+        ["target", "rule", "oob_sensitivity", "oob_specificity", *_ACCURACY, "resamples"],
+        title=f"Early rules against the class ({rules['n'].iloc[0]:,} patients)",
+        caption="Out-of-bag (OOB) values judge each cut-off on patients who did not choose it, and the range "
+        "holds 95% of the resampled cut-offs. All of them flatter the rules, since the classes were built from these "
+        "very scores. J is the Youden index. (The paper's Table 4.)",
+    )
+
+
+def rules_elsewhere(rules: pd.DataFrame) -> Exhibit:
+    first = rules.iloc[0]
+    standard, caption = "the class", "Classes and cut-offs are frozen."
+    if first["standard"] == "response":
+        standard = "observed response"
+        caption = "Response is a fall of at least 50% at the last visit, among those seen then."
+    title = f"The same rules against {standard} in {first['dataset']} ({first['n']:,} patients)"
+    return PREDICTION_RULES.exhibit(rules, ["target", "rule", *_ACCURACY, "auc", "note"], title=title, caption=caption)
+
+
+def withdrawals(leaving: pd.DataFrame, labels: list[str]) -> Exhibit:
+    return table(
+        "Drop-out and withdrawals",
+        "n (%) of the class in that arm, by most probable class. The file also has shares weighted by class "
+        "probability. (The paper's Table 2.)",
+        ["Arm", "Reason", *labels],
+        (
+            [arm or "all", reason, *map(count_and_percent, rows["count"], rows["n"])]
+            for (arm, reason), rows in leaving.groupby(["arm", "reason"], sort=False)
+        ),
+        "tables/withdrawals.csv",
+        text_columns=2,
+    )
+
+
+def cross_classification(cross: pd.DataFrame) -> Exhibit:
+    return table(
+        "Mixture classes against latent classes",
+        "Patients by their most probable class in each model. (The paper's Table 3.)",
+        ["Latent class", *cross.drop_duplicates("group")["label"]],
+        ([rows["latent_label"].iloc[0], *rows["n"]] for _, rows in cross.groupby("latent_group")),
+        "tables/cross_classification.csv",
+    )
+
+
+def comparison(compared: pd.DataFrame, labels: list[str], title: str, file: str, source: str) -> Exhibit:
+    def cell(row: Any) -> str:
+        return count_and_percent(int(row.count), int(row.n)) if row.value else mean_and_sd(row.mean, row.sd)
+
+    rows, by_arm = [], bool((compared["arm"] != "").any())
+    for (arm, name, value), classes in compared.groupby(["arm", "covariate", "value"], sort=False):
+        first = next(classes.itertuples())
+        cells = [BLANK] * len(labels) if pd.isna(first.group) else list(map(cell, classes.itertuples()))
+        rows.append(
+            [*[arm] * by_arm, f"{name}: {value}" if value else name, *cells, p_value(first.p_value), first.note]
+        )
+    return table(
+        title,
+        "Mean (SD) or n (%) by most probable class. The test allows for errors of assignment (BCH), and is not "
+        f"adjusted for the number of tests; the file has the corrected means. {source}",
+        [*["Arm"] * by_arm, "Characteristic", *labels, "p", "Note"],
+        rows,
+        f"tables/{file}.csv",
+        text_columns=1 + by_arm,
+    )

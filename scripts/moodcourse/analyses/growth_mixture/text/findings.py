@@ -1,0 +1,196 @@
+"""The sentences that open the report's section, computed from the saved tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.growth_mixture.text.continuum import continuum_cautions, continuum_finding
+from moodcourse.analyses.growth_mixture.text.dropout import dropout_finding
+from moodcourse.analyses.response.text import arm_cautions, response_findings
+from moodcourse.analyses.stability.text import stability_cautions, stability_findings
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
+from moodcourse.evaluation.intervals import LEVEL
+from moodcourse.reporting.flow import flow_notes
+from moodcourse.reporting.formats import (
+    listing,
+    number,
+    p_statement,
+    percent,
+    with_interval,
+)
+from moodcourse.reporting.tables import Tables
+
+LOW_ENTROPY, USELESS_YOUDEN = 0.6, 0.2
+SAID_ELSEWHERE = ("not the lowest BIC", "misses the observed means")
+COVARIANCES = {"shared": "a shared covariance", "class": "a covariance per class", "none": "no random effects"}
+ARM_EFFECTS = {"shares": "the classes' shares", "curves": "the curves", "both": "the shares and the curves"}
+
+
+def chosen_model(tables: Tables) -> Any:
+    return next(tables["models"].query("model == 'growth_mixture' and arm == 'all' and chosen").itertuples())
+
+
+def _was_fixed(settings: GrowthMixtureConfig) -> bool:
+    return settings.chosen_classes is not None or len(settings.classes) == 1
+
+
+def findings(settings: GrowthMixtureConfig, tables: Tables) -> Iterator[str]:
+    dataset, model = settings.dataset, chosen_model(tables)
+    yield from response_findings(tables["response"])
+    yield _choice(settings, tables)
+    yield from _one_class_beside(tables)
+    yield from continuum_finding(tables)
+    if len(tables["likelihood_ratio"]):
+        tests = [
+            f"{row.null_classes} against {row.classes}, {p_statement(row.p_value)}"
+            + (f" (the least that {row.replicates} replicates allow)" if row.exceedances == 0 else "")
+            for row in tables["likelihood_ratio"].itertuples()
+        ]
+        against_more = tables["likelihood_ratio"][tables["likelihood_ratio"]["null_classes"] == model.classes]
+        more = against_more[against_more["p_value"] <= LEVEL]
+        caveat = " So the test favours one class more than was chosen; a few outliers are enough for that." * len(more)
+        yield f"Bootstrap tests of the number of classes: {'; '.join(tests)}.{caveat}"
+    for row in tables["nnt"][tables["nnt"]["group"].isna()].dropna(subset="nnt").itertuples():
+        difference = with_interval(row, "difference", 0, 100)
+        yield (
+            f"Going by the classes, the share in a responder class in arm {row.arm} minus that in arm {row.control} is "
+            f"{difference} percentage points"
+            + (f", a number needed to treat of {with_interval(row, 'nnt', 1)}." if row.difference_low > 0 else ".")
+        )
+    yield from dropout_finding(tables)
+    for row in tables["latent_agreement"].dropna(subset="kappa").itertuples():
+        yield (
+            f"{row.latent_classes:.0f} latent classes agree on fast, slow or no response for "
+            f"{percent(row.agreements / row.n)} of patients; "
+            f"kappa is {with_interval(row, 'kappa')}."
+        )
+    for row in tables["latent_agreement"].itertuples() if model.classes == 1 else ():
+        if row.latent_classes > 1:
+            yield (
+                f"Without random effects, BIC cuts the same patients into {row.latent_classes:.0f} latent classes. "
+                "Such a model needs several for any population whose members differ."
+            )
+    yield from stability_findings(tables)
+    yield from _best_rules(tables["prediction_rules"], dataset)
+
+
+def _choice(settings: GrowthMixtureConfig, tables: Tables) -> str:
+    model, models = chosen_model(tables), tables["models"].query("model == 'growth_mixture' and arm == 'all'")
+    lowest = next(models[~models["for_comparison"]].nsmallest(1, "bic").itertuples())
+    how, aside = "The config fixes" if _was_fixed(settings) else "BIC chooses", ""
+    if model.classes not in settings.classes:
+        how = "Every listed model has a fault, which leaves"
+    elif lowest.bic < model.bic:
+        how = how if _was_fixed(settings) else "The chosen model has"
+        why = f" ({lowest.note})" if lowest.note else ""
+        aside = f" BIC prefers a {lowest.basis} model with {_classes(lowest.classes)}, which was passed over{why}."
+        sound = models[models["eligible"] & ~models["misses_means"]]
+        if not _was_fixed(settings) and sound["bic"].min() < model.bic:
+            aside += " No model without a fault beats one class with no arm effect."
+    has_arm = model.arm_effect in ARM_EFFECTS and (model.classes > 1 or model.arm_effect == "curves")
+    parts = [f"{model.basis} curves", *[COVARIANCES[model.covariance]] * (model.classes > 1)]
+    parts += [f"the arm acting on {ARM_EFFECTS[model.arm_effect]}"] if has_arm and len(tables["arms"]) > 1 else []
+    shares = listing(f"{row.label} ({percent(row.share)})" for row in tables["shares"].query("arm == ''").itertuples())
+    return (
+        f"{how} {_classes(model.classes)} for the {model.n_subjects:,} patients of {settings.dataset}, "
+        f"with {listing(parts)}{f': {shares}' * (model.classes > 1)}.{aside}"
+    )
+
+
+def _classes(count: int) -> str:
+    return "one class" if count == 1 else f"{count} classes"
+
+
+def _one_class_beside(tables: Tables) -> Iterator[str]:
+    """Where the config keeps the arm off the curves, BIC may add a class just to carry the treatment effect."""
+    model, rivals = chosen_model(tables), tables["models"].query("for_comparison and arm_effect == 'curves'")
+    for rival in rivals.nsmallest(1, "bic").itertuples() if model.classes > 1 else ():
+        verdict = "so the classes may be no more than the treatment effect"
+        yield (
+            f"The config lets the arm act on the shares alone. One class with the arm on its curve has a BIC of "
+            f"{number(rival.bic, 0)} against {number(model.bic, 0)}, "
+            f"{verdict if rival.bic < model.bic else 'so a plain treatment effect does not explain the classes'}."
+        )
+
+
+def _best_rules(rules: pd.DataFrame, dataset: str) -> Iterator[str]:
+    singles = rules[(rules["dataset"] == dataset) & (rules["join"] == "")]
+    against_class = singles[singles["standard"] == "class"]
+    # Where every responder class is a fast one, the two targets are the same patients.
+    for target, judged in against_class.drop_duplicates(["rule", "positives"]).groupby("target", sort=False):
+        prefix = "oob_" if judged["oob_youden"].notna().all() else ""
+        best = judged.loc[judged[f"{prefix}youden"].idxmax()]
+        which = f"{'a fast' if target == 'fast' else 'any'} responder class"
+        if best[f"{prefix}youden"] < USELESS_YOUDEN:
+            yield f"No single rule tells {which} much better than chance."
+            continue
+        sentence = (
+            f"The best single rule for {which} is {best['rule']}: "
+            f"sensitivity {percent(best[f'{prefix}sensitivity'])} "
+            f"and specificity {percent(best[f'{prefix}specificity'])}"
+            f"{' out of bag' if prefix else ' on the patients who chose it'}"
+        )
+        unmet, cleared = best["n"] - best["met"], best["n"] - best["met"] - best["positives"] + best["met_positives"]
+        sentence += (
+            f". Of the {best['met']:,} patients who met it, {best['met_positives']:,} were in such a class (positive "
+            f"predictive value {percent(best['ppv'])}); of the other {unmet:,}, {cleared:,} were not (negative "
+            f"predictive value {percent(best['npv'])})"
+        )
+        observed = singles[
+            (singles["standard"] == "response") & (singles["target"] == target) & (singles["rule"] == best["rule"])
+        ]
+        for row in observed.dropna(subset="youden").itertuples():
+            sentence += (
+                f". Against observed response in {row.n:,} patients, those values are {percent(row.ppv)} and "
+                f"{percent(row.npv)}"
+            )
+        yield f"{sentence}."
+
+
+def cautions(settings: GrowthMixtureConfig, tables: Tables) -> Iterator[str]:
+    was_fixed, prediction_weeks = _was_fixed(settings), settings.prediction_weeks
+    model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
+    yield from arm_cautions(tables["arms"])
+    yield from continuum_cautions(tables)
+    if len(missed := tables["fitted_means"].query("missed")):
+        for dataset, rows in missed.groupby("dataset", sort=False):
+            worst = rows.loc[rows["gap"].abs().idxmax()]
+            yield (
+                f"The model misses the observed means of {dataset} badly. At week {worst['week']:.3g}, "
+                f"{worst['label']} "
+                f"averaged {number(worst['observed'], 1)} where it fits {number(worst['fitted'], 1)}."
+            )
+    if remarks := [note for note in model.note.split("; ") if note and note not in SAID_ELSEWHERE]:
+        yield f"The chosen model: {'; '.join(remarks)}."
+    if model.classes > 1:
+        for note, rows in tables["class_falls"].query("not secure").groupby("note", sort=False):
+            yield (
+                "There is no baseline, so the classes are named by their scores, and nothing is said of response."
+                if rows["fall"].isna().all()
+                else f"The label of {listing(rows['label'])} is insecure: {note}."
+            )
+    if len(noted := tables["estimates"].query("part == 'mean' and note != ''").dropna(subset="estimate")):
+        yield f"In the chosen model, {noted['note'].iloc[0]}."
+    if model.entropy < LOW_ENTROPY:
+        yield f"Entropy is {number(model.entropy)}: many patients cannot be placed in a class with confidence."
+    pooled = models.query("model == 'growth_mixture' and arm == 'all'")
+    if not was_fixed and model.classes == pooled["classes"].max() > pooled["classes"].min():
+        yield "The chosen number of classes is the largest that was tried. Add one to classes."
+    skipped = models[models["note"].str.startswith("skipped") & (models["arm"] == "all")]
+    for (basis, note), classes in skipped.groupby(["basis", "note"], sort=False)["classes"].min().items():
+        yield f"The {'latent class' if basis == 'visit means' else basis} model, from K = {classes} up, was {note}."
+    if len(arms := models.query("arm != 'all' and chosen")):
+        counts = [f"{row.classes} in arm {row.arm}" for row in arms.itertuples()]
+        yield f"Refitted in each arm, the number of classes is {listing(counts)}."
+    if prediction_weeks != [] and rules.empty:
+        why = (
+            "the classes do not differ in response, or too few were seen early"
+            if model.classes > 1
+            else "there is one class"
+        )
+        yield f"There are no prediction rules: {why}."
+    elif unused := [f"{week:g}" for week in prediction_weeks or () if week not in set(rules["week_1"])]:
+        yield f"No rule uses week {listing(unused)}: too few were seen then, or it is not before the last visit."
+    yield from stability_cautions(tables)
+    yield from flow_notes(tables["flow"])

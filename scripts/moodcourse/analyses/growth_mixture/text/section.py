@@ -1,0 +1,133 @@
+"""The report's section on one growth mixture analysis."""
+
+from collections.abc import Iterator
+
+from moodcourse.analyses.growth_mixture import tables as declared
+from moodcourse.analyses.growth_mixture.text import exhibits
+from moodcourse.analyses.growth_mixture.text.continuum import continuum_exhibits
+from moodcourse.analyses.growth_mixture.text.dropout import dropout_exhibits
+from moodcourse.analyses.growth_mixture.text.findings import cautions, findings
+from moodcourse.analyses.growth_mixture.text.methods import checklist, methods
+from moodcourse.analyses.growth_mixture.text.plausibility import published_rows
+from moodcourse.analyses.growth_mixture.text.points import points_exhibits
+from moodcourse.analyses.response.text import response_exhibit
+from moodcourse.analyses.stability.text import stability_exhibits
+from moodcourse.analyses.stage import Run
+from moodcourse.analyses.tables import ARMS
+from moodcourse.config.growth_mixture import GrowthMixtureConfig
+from moodcourse.data.dataset import Dataset
+from moodcourse.reporting import document
+from moodcourse.reporting.flow import FLOW
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
+from moodcourse.simulation.published import published_figures
+
+_CLASSES = (
+    "Up to 120 patients of each class in grey, under its mean curve with a 95% band, which ends where its members' "
+    "data "
+    "do. Dots are the means of those seen at a visit, and crosses the model's fit to those same patients: they should "
+    "coincide, though both leave the curve if those who stay differ from those who left."
+)
+
+
+def describe_analysis(run: Run[GrowthMixtureConfig, Dataset], fast_week: float) -> document.Section:
+    settings, tables = run.settings, run.tables
+    training = run.training
+    published = published_figures("growth_mixture", run.cohorts.get(settings.dataset))
+    datasets, labels = settings.all_datasets, tables["class_curves"].drop_duplicates("group")["label"].tolist()
+    simulated = bool(tables["classes"]["simulated"].any())
+    shown = [
+        response_exhibit(tables["response"]),
+        *_classes(datasets, labels, tables),
+        *continuum_exhibits(tables),
+        *stability_exhibits(tables),
+        *points_exhibits(tables),
+        *dropout_exhibits(tables),
+        *_prediction(datasets[0], tables),
+        ARMS.exhibit(tables["arms"]),
+        *_members(labels, tables),
+        *_checks(tables),
+        declared.ESTIMATES.exhibit(tables["estimates"]),
+        FLOW.exhibit(tables["flow"], title="Patients and visits analysed"),
+    ]
+    if published:
+        shown.append(document.beside_published([published["paper"]], ["Figure"], published_rows(published, tables)))
+    return document.section(
+        f"Growth mixture: {run.name}",
+        f"analyses/{run.name}",
+        simulated,
+        findings(settings, tables),
+        cautions(settings, tables),
+        shown,
+        [*methods(settings, training, tables, fast_week), closing_sentence(run.seed, simulated)],
+        [checklist(settings, training, tables)],
+    )
+
+
+def _classes(datasets: list[str], labels: list[str], tables: Tables) -> Iterator[document.Exhibit]:
+    yield document.figure("The chosen classes", f"{_CLASSES} (The paper's Figure 1.)", f"classes_{datasets[0]}")
+    for name in datasets[1:]:
+        yield document.figure(f"The frozen classes applied to {name}", _CLASSES, f"classes_{name}")
+    if len(labels) > 1:
+        yield declared.CLASS_FALLS.exhibit(tables["class_falls"])
+        yield declared.SHARES.exhibit(tables["shares"])
+        if len(tables["nnt"]):
+            yield declared.NNT.exhibit(tables["nnt"], control=tables["nnt"]["control"].iloc[0])
+        yield declared.CLASSES.exhibit(tables["classes"])
+    caption = (
+        "Each line is a family of models, with the best arm effect for each number of classes, and lower is better. "
+        "Hollow dots have a fault, which the table of models names. The ring marks the chosen model."
+    )
+    yield document.figure("Choosing the number of classes", caption, "selection")
+    yield exhibits.models(
+        tables["models"].query("model == 'growth_mixture' and arm == 'all'"), tables["model_curves"], "Growth mixtures"
+    )
+    if len(tables["likelihood_ratio"]):
+        yield declared.LIKELIHOOD_RATIO.exhibit(tables["likelihood_ratio"])
+    if len(explained := tables["variance_explained"]):
+        shown = explained[(explained["model"] != "growth mixture") | (explained["classes"] == len(labels))]
+        yield declared.VARIANCE_EXPLAINED.exhibit(shown, week=explained["week"].iloc[0])
+
+
+def _prediction(training: str, tables: Tables) -> Iterator[document.Exhibit]:
+    if len(tables["prediction_rules"]):
+        caption = (
+            "A curve nearer the top left corner tells the class better. Solid lines use the percent improvement and "
+            "dashed ones the score. Dots mark the greatest Youden index."
+        )
+        yield document.figure("Telling the class early", f"{caption} (The paper's Figure 3.)", "roc")
+    for key, rules in tables["prediction_rules"].groupby(["dataset", "standard"], sort=False):
+        yield exhibits.rules_against_class(rules) if key == (training, "class") else exhibits.rules_elsewhere(rules)
+
+
+def _members(labels: list[str], tables: Tables) -> Iterator[document.Exhibit]:
+    yield exhibits.comparison(
+        tables["baseline"], labels, "Baseline characteristics", "baseline", "(The paper's Table 5.)"
+    )
+    yield declared.COURSE.exhibit(tables["course"])
+    yield exhibits.withdrawals(tables["withdrawals"], labels)
+    if len(tables["adverse_events"]):
+        yield exhibits.comparison(tables["adverse_events"], labels, "Adverse events", "adverse_events", "")
+
+
+def _checks(tables: Tables) -> Iterator[document.Exhibit]:
+    models = tables["models"]
+    if len(tables["latent_curves"]):
+        caption = "A free mean for each class and visit, with no random effects. Colours follow the kind of response."
+        yield document.figure("Latent classes", f"{caption} (The paper's Figure 2.)", "latent_classes")
+        yield exhibits.cross_classification(tables["cross_classification"])
+        yield exhibits.models(models.query("model == 'latent_classes'"), tables["model_curves"], "Latent class models")
+    if len(by_arm := models.query("arm != 'all'")):
+        caption = (
+            "The chosen number of classes fitted within each arm, with their shares. Curves near the dashed ones "
+            "mean that treatment changes the classes' shares and not their shapes."
+        )
+        yield document.figure("Refits by arm", caption, "by_arm")
+        yield exhibits.models(by_arm, tables["model_curves"], "Models by arm")
+    caption = "Each with its best arm effect. Thicker lines are larger classes, and chosen models are in bold."
+    yield document.figure("Mean curves of every model", caption, "mean_curves")
+    caption = (
+        "Each start's log-likelihood minus the best. A long run at 0 means that the optimum is found easily. "
+        "Crosses did not converge, or collapsed on to one score."
+    )
+    yield document.figure("Starts", caption, "starts")

@@ -1,0 +1,52 @@
+"""How a model.json of an earlier release becomes one of today's format."""
+
+from collections.abc import Callable
+from typing import Any
+
+FORMAT_VERSION = 2
+Stored = dict[str, Any]
+
+
+def migrated(method: str, version: int, stored: Stored) -> Stored:
+    for step in range(version, FORMAT_VERSION):
+        stored = _STEPS.get((method, step), dict)(stored)
+    return stored
+
+
+def _principal_points_from_1(stored: Stored) -> Stored:
+    """Every term was a random effect."""
+    population = stored["population"]
+    return stored | {"population": population | {"model": population["model"] | {"random": "all", "saturated": False}}}
+
+
+def _growth_mixture_from_1(stored: Stored) -> Stored:
+    """Every term was random, every covariate acted on the shares, and every curve ran to the end of the period."""
+    old = stored["mixture"]
+    classes = len(old["means"])
+    columns = old["membership_terms"] - 1
+    mixture = {
+        "structure": old["structure"] | {"random": "all", "share_columns": list(range(columns)), "curve_columns": []},
+        "parameters": {name: old[name] for name in ("means", "factors", "residuals", "logits")} | {"effects": []},
+    }
+    shown = {"typical": [[0.0] * columns] * classes, "ends": [old["structure"]["basis"]["period_end"]] * classes}
+    kept = {name: value for name, value in stored.items() if name not in ("mixture", "membership")}
+    return kept | {"classes": {"mixture": mixture} | shown, "covariates": stored["membership"], "fast_week": None}
+
+
+def _early_improvement_from_1(stored: Stored) -> Stored:
+    """Terms were positions in a list of factors."""
+
+    def spelt_out(equation: Stored) -> Stored:
+        terms = [[equation["factors"][position] for position in term] for term in equation["terms"]]
+        return {name: value for name, value in equation.items() if name != "factors"} | {"terms": terms}
+
+    return stored | {
+        "fits": [fit | {"equation": fit["equation"] and spelt_out(fit["equation"])} for fit in stored["fits"]]
+    }
+
+
+_STEPS: dict[tuple[str, int], Callable[[Stored], Stored]] = {
+    ("principal_points", 1): _principal_points_from_1,
+    ("growth_mixture", 1): _growth_mixture_from_1,
+    ("early_improvement", 1): _early_improvement_from_1,
+}

@@ -1,0 +1,1 @@
+"""The report's section: findings, cautions, exhibits and methods."""

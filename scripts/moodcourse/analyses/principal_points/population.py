@@ -1,0 +1,108 @@
+"""Fit the mixed model whose distribution of curves is to be partitioned, and tabulate it."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.analyses.principal_points.tables import MODELS
+from moodcourse.config.scales import Scale
+from moodcourse.data.attendance import attended_weeks
+from moodcourse.data.dataset import Dataset
+from moodcourse.data.schedule import modelled_weeks
+from moodcourse.data.selection import Selection, select
+from moodcourse.errors import Refusal
+from moodcourse.trajectory.basis import DEGREES, RANDOM_EFFECTS, Basis, BasisSpec, Unidentified, basis_name
+from moodcourse.trajectory.mixed_model import MixedModel, fit_mixed_model
+
+AUTO_BASES = ("cubic", "quadratic", "linear")
+
+
+@dataclass(frozen=True)
+class Population:
+    """The fitted distribution of curves, and the terms on which it may be applied to other patients."""
+
+    model: MixedModel
+    scale: Scale
+    min_visits: int
+    simulated: bool
+
+    def select(self, dataset: Dataset) -> Selection:
+        """The patients and visits of a data set that the model can speak for."""
+        dataset.description.require_scale(self.scale)
+        return select(dataset, (self.model.basis.first_week, self.model.basis.last_week), self.min_visits)
+
+
+def fit_population(
+    dataset: Dataset,
+    basis: BasisSpec = "auto",
+    *,
+    estimation: str = "ml",
+    min_visits: int = 3,
+    period_weeks: float | None = None,
+    random: str = "auto",
+) -> tuple[Population, pd.DataFrame]:
+    """The first basis that can be fitted, and a table of every one tried."""
+    about = dataset.description
+    first_week, last_week = modelled_weeks(dataset.courses)
+    courses = select(dataset, (first_week, max(last_week, period_weeks or 0)), min_visits).courses
+    tried = []
+    # A polynomial through every visit would swing freely between them.
+    visits = len(attended_weeks(dataset.schedule, courses))
+    specs = [name for name in AUTO_BASES if DEGREES[name] <= max(visits - 2, 1)] if basis == "auto" else [basis]
+    for terms, spec in product(RANDOM_EFFECTS[:-1] if random == "auto" else [random], specs):
+        name = basis_name(spec)
+        row = {"model": "mixed_model", "arm": "all", "basis": name, "classes": 1, "covariance": "shared"}
+        row |= {"residual": "constant", "estimation": estimation, "n_subjects": len(courses)}
+        row |= {"n_visits": len(courses.weeks), "converged": False, "chosen": False}
+        row |= {"arm_effect": "none", "random": terms}
+        try:
+            model = fit_mixed_model(
+                courses, Basis.learn(spec, courses, period_weeks), reml=estimation == "reml", random=terms
+            )
+        except Unidentified as reason:
+            tried.append(row | {"note": f"skipped: {reason}"})
+            continue
+        row |= {"n_parameters": model.n_parameters, "loglik": model.loglik, "bic": model.bic}
+        row |= {"aic": 2 * (model.n_parameters - model.loglik)}
+        tried.append(row | {"converged": model.converged, "chosen": model.usable, "note": _note(model)})
+        if model.usable:
+            table = MODELS.frame(tried)
+            return Population(model, about.scale, min_visits, about.simulated), table
+    reasons = "; ".join(dict.fromkeys(f"{row['basis']} ({row['note']})" for row in tried))
+    remedy = "Check the columns of times and scores." if basis == "auto" else "Choose a simpler basis, or auto."
+    raise Refusal(f"No curves could be fitted to '{about.name}': {reasons}. {remedy}")
+
+
+def estimates_table(model: MixedModel) -> pd.DataFrame:
+    """Fixed effects, and each term's row of the covariance of the random effects, with time in weeks."""
+    to_terms, terms = model.basis.to_terms, model.basis.term_names
+    covariance = to_terms @ model.covariance @ to_terms.T
+    table = pd.DataFrame(
+        {
+            "term": terms,
+            "estimate": to_terms @ model.coefficients,
+            "standard_error": np.sqrt(np.diag(to_terms @ model.coefficient_covariance @ to_terms.T)),
+            "variance": np.diag(covariance),
+        }
+        | {f"covariance_{number}": column for number, column in enumerate(covariance, 1)}
+    )
+    return pd.concat([table, pd.DataFrame({"term": ["residual"], "variance": model.residual_variance})])
+
+
+def components_table(model: MixedModel) -> pd.DataFrame:
+    variances = model.spreads**2
+    numbers = np.arange(1, len(variances) + 1)
+    return pd.DataFrame({"component": numbers, "sd": model.spreads, "share": variances / variances.sum()})
+
+
+def _note(model: MixedModel) -> str:
+    rank, size = len(model.spreads), model.basis.random_terms(model.random).shape[1] - model.saturated
+    notes = {
+        "did not converge": not model.converged,
+        "patients do not differ by more than the residual": rank == 0,
+        f"singular: the curves vary in {rank} of {size} directions": 0 < rank < size,
+        "the residual variance is at its lower bound, that of rounding": model.residual_at_floor,
+    }
+    return "; ".join(note for note, applies in notes.items() if applies)

@@ -1,0 +1,162 @@
+"""The tables of principal points."""
+
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, p, share, tally
+from moodcourse.reporting.formats import (
+    BLANK,
+    number,
+)
+
+
+def window_title(row: Any) -> str:
+    return f"{row.dataset}, weeks {row.window_start:g} to {row.window_start + row.window_weeks:.3g}"
+
+
+def _test(name: str, heading: str) -> list[Column]:
+    def cell(row: Any) -> str:
+        statistic = getattr(row, f"{name}_chi2")
+        return BLANK if pd.isna(statistic) else f"{number(statistic, 1)} ({getattr(row, f'{name}_df'):.0f})"
+
+    return [*estimate(f"{name}_chi2", heading, cell=cell), *tally(f"{name}_df"), *p(f"{name}_p")]
+
+
+# The mixed model
+MODELS = Table(
+    "models",
+    [
+        label("model arm"),
+        label("basis", "Basis"),
+        index("classes"),
+        label("covariance residual"),
+        label("estimation", "Estimation", cell=lambda row: row.estimation.upper()),
+        count("n_subjects", "Patients"),
+        count("n_visits", "Scores"),
+        tally("n_parameters", "Parameters"),
+        estimate("loglik", "Log-likelihood"),
+        estimate("bic", "BIC", 1),
+        label("converged", "Converged"),
+        label("chosen"),
+        NOTE,
+        label("arm_effect"),
+        label("random", "Random"),
+        estimate("aic"),
+    ],
+    "Mixed model",
+    "Random says which terms vary between patients. BIC counts patients as the sample size.",
+)
+ESTIMATES = Table(
+    "estimates",
+    [
+        label("term", "Term"),
+        estimate("estimate", "Estimate", None),
+        estimate("standard_error", "Standard error", None),
+        estimate("variance", "Variance", None),
+        estimate("covariance_*"),
+    ],
+    "Estimates of the mixed model",
+    "Time is in weeks. The variance is that of the term between patients; the file also has the covariances.",
+)
+PRINCIPAL_COMPONENTS = Table("principal_components", [index("component"), estimate("sd share")])
+COVARIATES = Table(
+    "covariates",
+    [
+        label("covariate", "Covariate"),
+        count("n_subjects", "Patients"),
+        _test("overall", "Any effect, χ² (df)"),
+        _test("time", "Interaction with time, χ² (df)"),
+        NOTE,
+    ],
+    "Baseline covariates",
+    "Likelihood-ratio tests of one covariate at a time, not adjusted for their number. "
+    "The partition itself uses none of them.",
+)
+
+# The points and their groups
+EXPLAINED_VARIANCE = Table(
+    "explained_variance",
+    [index("k", "k"), estimate("r2", "R²")],
+    "Variance explained by k principal points",
+    "R² is the share of the variance between patients' curves that the points account for. "
+    "It always rises with k. (The paper's Table 1.)",
+)
+POINTS = Table("points", [index("k group"), label("label"), share("share", of=""), estimate("pc*")])
+POINTS_GIVEN = Table(
+    "points_given",
+    [label("covariate value"), index("k"), estimate("r2"), index("group"), label("week"), estimate("score"), NOTE],
+)
+GROUPS = Table(
+    "groups",
+    [
+        label("dataset arm"),
+        index("k group"),
+        label("label"),
+        count("n"),
+        share("share", interval=True, of=""),
+        share("expected_share", of=""),
+        estimate("mean_probability"),
+        NOTE,
+    ],
+)
+OBSERVED_MEANS = Table("observed_means_{dataset}", [index("k group"), label("week"), count("n"), estimate("mean")])
+ASSIGNMENTS = Table(
+    "assignments",
+    [label("dataset trial subject"), index("group"), label("label"), estimate("probability probability_*")],
+    folder="patients",
+)
+ASSIGNMENTS_GIVEN = Table(
+    "assignments_given", [label("covariate trial subject"), index("group"), estimate("probability")], folder="patients"
+)
+
+# Validation
+OUTSIDE = Table(
+    "outside",
+    [
+        label("dataset", "Data set"),
+        count("n", "Patients"),
+        count("n_outside", "Outside"),
+        share("share_outside", "Percent (95% CI)", 1, interval=True),
+    ],
+    "Patients outside the training distribution",
+    "Outside means beyond the region that holds 95% of the fitted population, so 5% is expected.",
+)
+COEFFICIENT_SHIFT = Table(
+    "coefficient_shift",
+    [label("dataset term"), estimate("training validation"), estimate("shift", interval=True), NOTE],
+)
+
+# Relapse
+_WINDOW = [label("dataset"), index("k"), label("window_start window_weeks")]
+_COUNTS = count("n_drug events_drug n_placebo events_placebo")
+_RATIOS = [estimate("hazard_ratio", interval=True), estimate("crude_logrank_p crude_hazard_ratio")]
+RELAPSE = Table(
+    "relapse",
+    [
+        *_WINDOW,
+        index("group"),
+        label("label"),
+        _COUNTS,
+        estimate("logrank_chi2 logrank_p logrank_p_holm"),
+        *_RATIOS,
+        NOTE,
+    ],
+)
+RELAPSE_INTERACTION = Table(
+    "relapse_interaction",
+    [
+        *_WINDOW,
+        _COUNTS,
+        estimate("logrank_p"),
+        *_RATIOS,
+        estimate("interaction_chi2"),
+        tally("interaction_df"),
+        estimate("interaction_p"),
+        NOTE,
+    ],
+)
+SURVIVAL_CURVES = Table(
+    "survival_curves",
+    [*_WINDOW, index("group"), label("arm time"), count("at_risk events censored"), share("survival", of="at_risk")],
+)

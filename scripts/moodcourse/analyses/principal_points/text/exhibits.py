@@ -1,0 +1,102 @@
+"""The report's tables that are more than a declared table's rows."""
+
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.principal_points.tables import window_title
+from moodcourse.reporting.document import Exhibit, table
+from moodcourse.reporting.formats import (
+    BLANK,
+    count_and_percent,
+    number,
+    p_value,
+    percent,
+    significant,
+    with_interval,
+)
+
+
+def groups(sizes: pd.DataFrame) -> Exhibit:
+    """One row per group, and a column for each data set and arm."""
+    subsets = list(sizes.groupby(["dataset", "arm"], sort=False))
+    first = subsets[0][1]
+    counts = [[count_and_percent(n, subset["n"].sum()) for n in subset["n"]] for _, subset in subsets]
+    fitted = [
+        first["group"],
+        first["label"],
+        map(percent, first["expected_share"]),
+        map(number, first["mean_probability"]),
+    ]
+    return table(
+        "Groups",
+        "Patients are assigned to their most probable group; certainty is the mean of that probability in the "
+        "training data. Expected is the group's share of the fitted normal population.",
+        [
+            "Group",
+            "Course",
+            "Expected",
+            "Certainty",
+            *(f"{name}: {arm}" if arm else name for (name, arm), _ in subsets),
+        ],
+        zip(*fitted, *counts, strict=True),
+        "tables/groups.csv",
+        text_columns=2,
+    )
+
+
+def shifts(terms: pd.DataFrame) -> Exhibit:
+    def shift(row: Any) -> str:
+        estimate, low, high = map(significant, (row.shift, row.shift_low, row.shift_high))
+        return BLANK if pd.isna(row.shift) else f"{estimate} ({low} to {high})"
+
+    return table(
+        "Shift of the mean curve in validation",
+        "The same model refitted to each validation study. Along the components, the shift is in standard "
+        "deviations between training patients.",
+        ["Data set", "Term", "Training", "Validation", "Shift (95% CI)", "Note"],
+        (
+            [row.dataset, row.term, significant(row.training), significant(row.validation), shift(row), row.note]
+            for row in terms.itertuples()
+        ),
+        "tables/coefficient_shift.csv",
+        text_columns=2,
+    )
+
+
+def _arms(row: Any) -> list[str]:
+    ratio = with_interval(row, "hazard_ratio")
+    return [f"{row.events_drug}/{row.n_drug}", f"{row.events_placebo}/{row.n_placebo}", ratio, p_value(row.logrank_p)]
+
+
+_ARM_HEADER = ["Drug, relapses/n", "Placebo, relapses/n", "Hazard ratio (95% CI)", "Log-rank p"]
+
+
+def relapse(window: pd.DataFrame) -> Exhibit:
+    """Every k for one window."""
+    pooled = bool(window["crude_logrank_p"].notna().any())
+    return table(
+        f"Relapse by group: {window_title(next(window.itertuples()))}",
+        "A hazard ratio below 1 favours staying on drug. Holm's adjustment is over the groups of one k. "
+        + ("Tests are stratified by trial; the crude ratio is not. " if pooled else "")
+        + "(The paper's Table 2.)",
+        ["k", "Group", "Course", *_ARM_HEADER, "Holm p", *["Crude ratio"] * pooled, "Note"],
+        (
+            [row.k, row.group, row.label, *_arms(row), p_value(row.logrank_p_holm),
+             *[number(row.crude_hazard_ratio)] * pooled, row.note]
+            for row in window.itertuples()
+        ),
+        "tables/relapse.csv",
+        text_columns=3,
+    )  # fmt: skip
+
+
+def interaction(overall: pd.DataFrame) -> Exhibit:
+    return table(
+        "Does the drug's effect differ between groups?",
+        "The hazard ratio and log-rank test are for all groups together, stratified by group. The interaction test "
+        "asks whether the groups' hazard ratios differ; differing p-values within groups do not show that.",
+        ["Window", "k", *_ARM_HEADER, "Arm × group p", "Note"],
+        ([window_title(row), row.k, *_arms(row), p_value(row.interaction_p), row.note] for row in overall.itertuples()),
+        "tables/relapse_interaction.csv",
+    )

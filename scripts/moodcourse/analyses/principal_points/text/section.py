@@ -1,0 +1,103 @@
+"""The report's section on one principal points analysis."""
+
+from collections.abc import Collection, Iterator
+
+from moodcourse.analyses.principal_points import tables as declared
+from moodcourse.analyses.principal_points.text import exhibits
+from moodcourse.analyses.principal_points.text.findings import cautions, findings
+from moodcourse.analyses.principal_points.text.methods import methods
+from moodcourse.analyses.principal_points.text.plausibility import beside_published
+from moodcourse.analyses.stability.text import stability_exhibits
+from moodcourse.analyses.stage import Run
+from moodcourse.config.principal_points import PrincipalPointsConfig
+from moodcourse.data.dataset import Dataset
+from moodcourse.reporting import document
+from moodcourse.reporting.flow import FLOW
+from moodcourse.reporting.guidelines import closing_sentence
+from moodcourse.reporting.tables import Tables
+from moodcourse.simulation.published import published_figures
+
+_PROFILES = (
+    "A: each principal point as a curve, with the others in grey; dots are the group's observed means where "
+    "at least five patients have a scheduled visit. B: each patient's estimated curve on the first two principal "
+    "components of the training study, coloured by group; circles are the points. Distances are root mean "
+    "squared differences between curves, in score points."
+)
+_RELAPSE = (
+    "A: the principal points. B: Kaplan-Meier curves, with ticks for censoring, the hazard ratio (HR) of drug "
+    "to placebo and the unadjusted log-rank test. C: the patients compared in this window."
+)
+
+
+def describe_analysis(run: Run[PrincipalPointsConfig, Dataset]) -> document.Section:
+    settings, tables = run.settings, run.tables
+    about = run.training.description
+    cohorts = {name: published_figures("principal_points", cohort) for name, cohort in run.cohorts.items()}
+    published = {name: figures for name, figures in cohorts.items() if figures}
+    windows = settings.windows({dataset.description.name: dataset.outline for dataset in run.datasets})
+    datasets, k = settings.all_datasets, int(tables["groups"]["k"].iloc[0])
+    simulated = bool(tables["groups"]["simulated"].any())
+    shown = [
+        *_partition(k, tables),
+        *_validation(datasets[1:], tables),
+        *_relapse(tables, windows),
+        *_model(k, tables),
+        *([beside_published(published, datasets[0], tables)] if published else []),
+    ]
+    return document.section(
+        f"Principal points: {run.name}",
+        f"analyses/{run.name}",
+        simulated,
+        findings(tables, datasets, k),
+        cautions(settings, about.scale, tables, k),
+        shown,
+        [*methods(settings, about, tables, k), closing_sentence(run.seed, simulated)],
+    )
+
+
+def _partition(k: int, tables: Tables) -> Iterator[document.Exhibit]:
+    yield declared.EXPLAINED_VARIANCE.exhibit(tables["explained_variance"])
+    caption = f"{_PROFILES} (The paper's Figures 1 and 2.)"
+    yield document.figure(f"The chosen partition, k = {k}", caption, f"partition_k{k}")
+    yield exhibits.groups(tables["groups"])
+    yield from stability_exhibits(tables)
+
+
+def _validation(names: list[str], tables: Tables) -> Iterator[document.Exhibit]:
+    for name in names:
+        caption = f"{_PROFILES} (The paper's Figure 4.)"
+        yield document.figure(f"The frozen partition applied to {name}", caption, f"validation_{name}")
+    if names:
+        yield declared.OUTSIDE.exhibit(tables["outside"])
+        yield exhibits.shifts(tables["coefficient_shift"])
+
+
+def _relapse(tables: Tables, windows: Collection[str]) -> Iterator[document.Exhibit]:
+    if tables["relapse"].empty:
+        return
+    yield exhibits.interaction(tables["relapse_interaction"])
+    for (name, start, weeks), window in tables["relapse"].groupby(
+        ["dataset", "window_start", "window_weeks"], sort=False
+    ):
+        stem = f"{name}_from{start:g}"
+        title = f"Relapse: {declared.window_title(next(window.itertuples()))}"
+        drawn = f"{stem}_for{weeks:g}" if f"{stem}_for{weeks:g}" in windows else stem
+        yield document.figure(title, f"{_RELAPSE} (The paper's Figures 3 and 5.)", f"relapse_{drawn}")
+        yield exhibits.relapse(window)
+
+
+def _model(k: int, tables: Tables) -> Iterator[document.Exhibit]:
+    for other in tables["explained_variance"]["k"]:
+        if other != k:
+            caption = "Read as the figure of the chosen partition. Group numbers do not carry over between values of k."
+            yield document.figure(f"The partition with k = {other}", caption, f"partition_k{other}")
+    yield declared.MODELS.exhibit(tables["models"])
+    yield declared.ESTIMATES.exhibit(tables["estimates"])
+    if len(tables["covariates"]):
+        yield declared.COVARIATES.exhibit(tables["covariates"])
+    if len(tables["points_given"]):
+        caption = (
+            "The points among patients with this value, from a model in which the covariate shifts the mean curve."
+        )
+        yield document.figure("Principal points given a covariate", caption, "points_given")
+    yield FLOW.exhibit(tables["flow"], title="Patients and visits analysed")

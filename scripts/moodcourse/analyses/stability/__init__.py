@@ -1,0 +1,1 @@
+"""How far any method's groups move when they are found again."""

@@ -1,0 +1,191 @@
+"""The tables of subtypes."""
+
+from functools import partial
+from typing import Any
+
+from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, share, tally
+from moodcourse.reporting.formats import (
+    BLANK,
+    interval,
+    mean_and_sd,
+    percent,
+)
+
+MOST_CONJUNCTIONS = 15
+
+
+def with_error(row: Any, name: str) -> str:
+    """A percentage with its standard error."""
+    return mean_and_sd(100 * getattr(row, name), 100 * getattr(row, f"{name}_se"))
+
+
+def _weighted(names: str, heading: str = "") -> list[Column]:
+    """Weighted shares, each with its design-based standard error."""
+    return [
+        column
+        for name in names.split()
+        for column in share(name, heading, of="", cell=partial(with_error, name=name)) + estimate(f"{name}_se")
+    ]
+
+
+# The respondents
+SAMPLE = Table(
+    "sample",
+    [
+        label("dataset", "Data set"),
+        label("covariate", "Respondents", cell=lambda row: f"{row.covariate}: {row.value}" if row.covariate else "All"),
+        label("value"),
+        tally("strata", "Strata"),
+        tally("psus", "PSUs"),
+        count("n_surveyed", "Surveyed"),
+        count("n_domain", "In the domain"),
+        count("n_analysed", "Analysed"),
+        share("share_of_analysed", "Share", 1, of=""),
+    ],
+    "The sample",
+    "Those analysed are in the domain and have every predictor. The share is weighted. (The paper's Table 1.)",
+)
+OUTCOMES = Table(
+    "outcomes",
+    [
+        label("dataset", "Data set"),
+        label("outcome", "Outcome"),
+        label("kind"),
+        count("n", "Eligible"),
+        count("n_with_event", "With an event"),
+        estimate("mean", "Mean (SE)", cell=lambda row: mean_and_sd(row.mean, row.mean_se, 3)),
+        estimate("mean_se lower_quartile"),
+        estimate(
+            "median",
+            "Median (quartiles)",
+            cell=lambda row: interval(row.median, row.lower_quartile, row.upper_quartile, 3),
+        ),
+        estimate("upper_quartile"),
+    ],
+    "The outcomes",
+    "The weighted mean of each respondent's rate, or the share with the event, among those eligible.",
+)
+PREDICTORS = Table("predictors", [label("term"), count("n_yes"), _weighted("prevalence"), NOTE])
+
+# Trees and lassos
+TREES = Table(
+    "trees",
+    [
+        label("outcome", "Outcome"),
+        tally("trees", "Trees"),
+        tally("bare_roots", "Bare roots"),
+        estimate("mean_splits", "Mean splits"),
+        label(
+            "term",
+            "Commonest first split",
+            cell=lambda row: f"{row.term} ({row.first_in_trees})" if row.term else BLANK,
+        ),
+        tally("first_in_trees"),
+    ],
+    "The trees",
+    "A bare root is a tree with no split left after pruning. The first split is given by its riskier side.",
+)
+INTERACTIONS = Table(
+    "interactions",
+    [
+        label("outcome", "Outcome"),
+        label("term", "Conjunction"),
+        tally("conditions"),
+        estimate("share_of_trees", "Share of trees", cell=lambda row: percent(row.share_of_trees)),
+        label("recurs", "Recurs"),
+    ],
+    "Conjunctions in the trees",
+    f"The commonest, up to {MOST_CONJUNCTIONS}. One that recurs for any outcome is offered to every lasso.",
+)
+LASSOS = Table("lassos", [label("outcome measure"), count("n"), tally("terms_selected"), estimate("penalty"), NOTE])
+COEFFICIENTS = Table("coefficients", [label("outcome term"), estimate("ratio"), label("measure selected origin"), NOTE])
+SELECTION = Table(
+    "selection",
+    [
+        label("outcome term selected"),
+        tally("folds"),
+        estimate("share_of_folds"),
+        tally("resamples"),
+        estimate("share_of_resamples"),
+    ],
+)
+CORRELATIONS = Table("correlations", [label("outcome other"), estimate("spearman"), NOTE])
+LOADINGS = Table("loadings", [label("outcome"), estimate("loading"), NOTE])
+
+# Clusters and groups
+SOLUTIONS = Table(
+    "solutions", [index("k"), label("outcome label"), estimate("auc mean_auc"), label("consistent chosen"), NOTE]
+)
+CLUSTERS = Table(
+    "clusters",
+    [index("k cluster group"), count("n"), share("share", of=""), label("outcome"), estimate("mean_percentile")],
+)
+PORTRAIT = Table(
+    "portrait",
+    [
+        label("term", "Respondents with"),
+        count("n", "n"),
+        share("share", "Share of all", of=""),
+        share("high_risk_share", "At high risk"),
+        share("share_of_high_risk", "Share of the high-risk group", of=""),
+    ],
+    "The high-risk group in words",
+    "The leaves of a tree with up to three levels that predicts the group. It approximates the model, and does "
+    "not replace it. Shares are weighted.",
+)
+GROUPS = Table("groups", [label("dataset"), index("group"), label("label"), count("n"), _weighted("share")])
+SYMPTOMS = Table(
+    "symptoms",
+    [
+        label("dataset term"),
+        _weighted("high intermediate low total"),
+        estimate("pearson_chi2 chi2 f df1 df2 p_value cramers_v"),
+        NOTE,
+    ],
+)
+ASSIGNMENTS = Table(
+    "assignments",
+    [label("dataset trial subject"), index("group"), label("label"), estimate("probability percentile_*")],
+    folder="patients",
+)
+
+# Screening
+_SCREENING = [
+    label("outcome top_percent"),
+    label("label", "Outcome"),
+    count("n"),
+    count("events", "Events", lambda row: f"{row.events:,}/{row.n:,}"),
+    estimate("lowest_rate"),
+    _weighted("prevalence"),
+    estimate("rr_vs_others", "RR, all others", 1, interval=True),
+    estimate("rr_vs_low", "RR, low risk", 1, interval=True),
+    _weighted("ppv", "Risk if high, %"),
+    _weighted("sensitivity", "Sensitivity, %"),
+    _weighted("risk_intermediate", "Risk if intermediate, %"),
+    _weighted("risk_low", "Risk if low, %"),
+    label("note"),
+]
+_READING = (
+    "RR is the high-risk group's relative risk, with its 95% interval. Percentages are weighted, with "
+    "design-based standard errors. The high-risk group's risk is the positive predictive value."
+)
+SCREENING = Table("screening", [label("dataset"), *_SCREENING], "{title}", "{caption} " + _READING)
+SCREENING_OUT_OF_FOLD = Table(
+    "screening_out_of_fold",
+    _SCREENING,
+    "Screening, out of fold",
+    f"Groups come from models fitted to the other folds. {_READING}",
+)
+AUC = Table(
+    "auc", [label("dataset outcome top_percent label"), count("n events"), label("marker"), estimate("auc"), NOTE]
+)
+AUC_OUT_OF_FOLD = Table(
+    "auc_out_of_fold",
+    [
+        label("outcome top_percent label marker"),
+        count("n events"),
+        estimate("auc", interval=True),
+        tally("folds"),
+        NOTE,
+    ],
+)

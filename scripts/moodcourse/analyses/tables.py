@@ -1,0 +1,65 @@
+"""The tables that several methods have."""
+
+from moodcourse.reporting.declared import NOTE, Table, count, estimate, index, label, limits, share, tally
+from moodcourse.reporting.formats import count_and_percent, mean_and_sd
+
+_GROUP = [
+    label("grouping", "Grouping", cell=lambda row: row.grouping.capitalize()),
+    index("group", "Group", cell=lambda row: f"{row.group}. {row.label}"),
+    label("label"),
+]
+STABILITY = Table(
+    "stability",
+    [
+        *_GROUP,
+        count("n"),
+        tally("resamples", "Resamples"),
+        tally("failed", "Failed"),
+        estimate("agreement", "Staying", interval=True),
+        estimate("jaccard", "Jaccard index"),
+        NOTE,
+    ],
+    "Stability of the groups",
+    "Each resample's fit groups the original patients. Staying is the mean share of a group's members who keep "
+    "their group, with the range of 95% of resamples. The Jaccard index also counts those who join it.",
+)
+# A group's curve runs over weeks or, for subtypes, over outcomes.
+STABILITY_BANDS = Table(
+    "stability_bands", [*_GROUP, label("week* outcome*"), estimate("score"), limits("score", "low high")]
+)
+REPLICATION = Table(
+    "replication", [*_GROUP, label("trial"), count("n"), share("agreement"), estimate("jaccard curve_distance"), NOTE]
+)
+STABILITY_TABLES = (STABILITY, STABILITY_BANDS, REPLICATION)
+POINT_CURVES = Table("point_curves", [index("k group"), label("week"), estimate("score")])
+ARMS = Table(
+    "arms",
+    [
+        label("arm", "Arm", "all"),
+        count("n", "Patients"),
+        estimate("last_week", "Data end at week", None),
+        count("dropped_out", "Dropped out", lambda row: count_and_percent(row.dropped_out, row.n)),
+        count("n_baseline"),
+        estimate(
+            "baseline_mean", "Baseline, mean (SD)", cell=lambda row: mean_and_sd(row.baseline_mean, row.baseline_sd)
+        ),
+        estimate("baseline_sd dropout_p baseline_p"),
+    ],
+    "Baseline and drop-out by arm",
+    "A patient dropped out if they left before the last visit of their own trial. An arm's data end at the last "
+    "visit that ten of its patients, and a fifth of them, attended.",
+)
+RESPONSE = Table(
+    "response",
+    [
+        label("arm control week"),
+        count("n n_seen responders_seen"),
+        share("share", interval=True),
+        count("control_n control_n_seen control_responders_seen"),
+        share("control_share", interval=True, of="control_n"),
+        estimate("difference nnt", interval=True),
+        estimate("crude_difference crude_nnt"),
+        tally("trials"),
+        NOTE,
+    ],
+)

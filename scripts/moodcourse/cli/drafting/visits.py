@@ -1,0 +1,91 @@
+"""Draft the description of a file of scores."""
+
+import re
+
+from moodcourse.cells import as_number, name_key, natural_key
+from moodcourse.cli.drafting import looks
+from moodcourse.cli.drafting.lines import choices, entry, flow_style, nested
+from moodcourse.cli.drafting.looks import column_like, only
+from moodcourse.config.section import BLANK
+from moodcourse.data.readers.source import Source
+from moodcourse.data.readers.times import week_in_label
+
+MOST_CODES = 30
+UNITS = "days, study_day (which has no day 0), weeks, months or years"
+
+
+def draft_visits(source: Source) -> tuple[list[str], str | None]:
+    """The lines, and the scale if the names tell it."""
+    time, scores = column_like(looks.TIMES, source), looks.score_columns(source)
+    if parameter := looks.parameter_column(source):
+        lines, named = _cdisc_scores(source, parameter)
+    elif is_wide(source):
+        weeks = [_week_entry(name) for name in scores]
+        return nested("wide", ["# The week of each column.", *weeks]), looks.scale_named_in(" ".join(scores))
+    else:
+        score = only(scores) or only(name for name in scores if re.search(r"tot|sum|tl\d*$", name, re.IGNORECASE))
+        comment = f"{choices(scores or source.columns)}; or list columns under items, in the scale's own order"
+        lines, named = [entry("score", score, "" if score else comment)], score or ""
+        baseline, change = column_like("basval base baseline", source), column_like("change chg", source)
+        if baseline and change and not scores:
+            lines = [entry("change", change)]
+        if baseline:
+            lines.append(entry("baseline", baseline))
+    survey = [] if time else ["# With one row per respondent and no visits, this is a survey: follow docs/surveys.md."]
+    return [*survey, *_times(source, time), *lines], looks.scale_named_in(named)
+
+
+def is_wide(source: Source) -> bool:
+    return not column_like(looks.TIMES, source) and len(looks.score_columns(source)) > 1
+
+
+def _week_entry(label: str) -> str:
+    week = week_in_label(label)
+    return entry(flow_style(label), week if week is None or not week.is_integer() else int(week))
+
+
+def draft_schedule(source: Source) -> list[str]:
+    """Study days are each patient's own, so the nominal weeks come from the visits' names."""
+    labels = column_like("avisit visit", source)
+    if not labels or not column_like("ady qsdy rsdy", source):
+        return []
+    weeks = {week for week in map(week_in_label, source.written(labels)) if week is not None and week > 0}
+    schedule = [int(week) if week.is_integer() else week for week in sorted({0.0, *weeks})]
+    return [entry("schedule", schedule, f"from {labels}; visits within `window` (1 week) count")] if weeks else []
+
+
+def _cdisc_scores(source: Source, parameter: str) -> tuple[list[str], str]:
+    """The lines that choose the total, and its names."""
+    codes, titles = source.labels(parameter), column_like("param qstest rstest", source)
+    described = (codes + " " + source.labels(titles or parameter).fillna("")).groupby(codes).first().to_dict()
+    totals = [code for code, text in described.items() if re.search("tot", text, re.IGNORECASE)]
+    code = only(described) or only(totals) or only(code for code in totals if looks.names_a_scale(described[code]))
+    comment = "the total score" + ("" if code else f": {choices(totals or described)}")
+    lines = [
+        entry("score", column_like("aval qsstresn rsstresn", source)),
+        entry("where", {parameter: code or BLANK}, comment),
+    ]
+    if (baseline := column_like("base", source)) and not column_like("ablfl", source):
+        lines.append(entry("baseline", baseline))
+    return lines, described.get(code, "")
+
+
+def _times(source: Source, column: str | None) -> list[str]:
+    if column is None:
+        return [entry("time", None, f"visit times, codes or dates: {choices(source.columns)}")]
+    line, name, written = entry("time", column), name_key(column), source.written(column)
+    if name.endswith("date"):
+        return [line, entry("start", None, "the column of each patient's date of time 0, or first_visit")]
+    if looks.is_numeric(source, column):
+        if re.fullmatch("ady|qsdy|rsdy|weeks?|wk", name):
+            return [line]
+        if "month" in name:
+            return [line, entry("time_unit", "months")]
+        if "day" in name and 0 in map(as_number, written):
+            return [line, entry("time_unit", "days")]
+        if re.search("day|time", name) or len(written) > MOST_CODES:
+            return [line, entry("time_unit", None, UNITS)]
+    if len(written) > MOST_CODES:
+        return [line, entry("time_values", None, "the week of each code; or, if these are dates, give start")]
+    codes = sorted(written, key=lambda label: (week_in_label(label) or 0, natural_key(label)))
+    return [line, *nested("time_values", ["# The week of each code; screening is below 0.", *map(_week_entry, codes)])]

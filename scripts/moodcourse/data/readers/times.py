@@ -1,0 +1,76 @@
+"""From times, visit codes or dates to weeks."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.cells import MISSING_NUMBERS, code_key
+from moodcourse.config.files import FIRST_VISIT, VISIT_LABELS, TimeUnit, VisitsConfig
+from moodcourse.data import limits
+from moodcourse.data.readers.dates import read_dates
+from moodcourse.data.readers.source import Source
+from moodcourse.errors import Refusal
+
+DAYS_IN = {"days": 1, "study_day": 1, "months": 365.25 / 12, "years": 365.25}
+
+
+def to_weeks(times: pd.Series, unit: TimeUnit) -> pd.Series:
+    if unit == "weeks":
+        return times
+    days = times.where(times <= 0, times - 1) if unit == "study_day" else times
+    return days * DAYS_IN[unit] / 7
+
+
+def week_in_label(label: str) -> float | None:
+    """The week that a label like 'Week 8', 'week_10_arm_1' or 'Baseline' states."""
+    text = re.sub(r"_arm_\d+$", "", label.casefold())
+    if re.search(r"(^|[^a-z])(baseline|bl)$", text):
+        return 0.0
+    found = re.search(r"(?:^|[^a-z])(?:week|wk|w)[ _.]?(-?\d+(?:\.\d+)?)$", text)
+    return float(found[1]) if found else None
+
+
+def refuse_distant(source: Source, column: str, weeks: pd.Series) -> None:
+    source.refuse_any(
+        column,
+        weeks.abs() > limits.WEEKS,
+        f"more than {limits.WEEKS} weeks from the start, which is the limit. If this is a code for missing, list it "
+        "under missing; otherwise check time_unit, or for dates set start.",
+    )
+
+
+def visit_weeks(source: Source, patient: pd.Series, scored: pd.Series, starts: pd.Series | None) -> pd.Series:
+    """Each row's week. `starts` holds each patient's day 0, where the times are dates and a column gives it."""
+    config = source.config
+    assert isinstance(config, VisitsConfig)
+    column = str(config.time)
+    if config.start:
+        days = read_dates(source, column)
+        if config.start == FIRST_VISIT:
+            starts = days[scored].groupby(patient[scored]).min()
+        times = days - patient.map(starts)
+    elif config.time_values:
+        known = {code_key(code): time for code, time in config.time_values.items()}
+        times = source.convert(column, lambda text: known.get(code_key(text), np.nan), float)
+        unknown = scored & times.isna() & source.labels(column, MISSING_NUMBERS).notna()
+        source.refuse_any(column, unknown, "this code is not in time_values. Add it, or list it under missing.")
+    else:
+        times = source.numbers(column, "For visit codes give time_values, and for dates give start.")
+        if config.time_unit is None and column.upper() in VISIT_LABELS:
+            _confirm_weeks(source, column, times[scored].dropna())
+    if config.unit == "study_day":
+        source.refuse_any(column, times == 0, "study days have no day 0. Set time_unit: days if these do.")
+    weeks = to_weeks(times, config.unit)
+    refuse_distant(source, column, weeks[scored])
+    return weeks
+
+
+def _confirm_weeks(source: Source, column: str, numbers: pd.Series) -> None:
+    """CDISC's visit numbers only sort the visits. They pass for weeks if the visits' names say the same."""
+    labels = VISIT_LABELS[column.upper()]
+    remedy = "Give their times in time_values, use the column of study days, or set time_unit if they are times."
+    if not source.has(labels):
+        raise Refusal(f"{source.path}: the visit numbers in '{column}' need not be weeks. {remedy}")
+    stated = source.convert(labels, week_in_label, float)[numbers.index]
+    source.refuse_any(labels, stated != numbers, f"the numbers in '{column}' are not the weeks named here. {remedy}")

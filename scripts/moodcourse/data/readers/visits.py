@@ -1,0 +1,92 @@
+"""From a file's assessments to one score per patient and week, with the baseline at week 0."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from moodcourse.config.dataset import DatasetConfig
+from moodcourse.config.files import VisitsConfig
+from moodcourse.data import limits
+from moodcourse.data.readers.assessments import from_item_rows, from_long, from_wide, read_scores
+from moodcourse.data.readers.duplicates import Exclude, refuse_rows, row_codes, settle_duplicates
+from moodcourse.data.readers.items import item_names
+from moodcourse.data.readers.patients import one_per_patient
+from moodcourse.data.readers.source import Source
+
+VISIT = ["patient", "week"]
+
+
+def visit_columns(config: VisitsConfig) -> dict[str, str]:
+    keys = ("time", "score", "change", "baseline", "parameter")
+    named = {getattr(config, key): f"visits.{key}" for key in keys if getattr(config, key)}
+    items = [] if config.parameter else config.items
+    return named | dict.fromkeys(config.wide, "visits.wide") | dict.fromkeys(items, "visits.items")
+
+
+def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, dataset: DatasetConfig) -> pd.DataFrame:
+    """Columns patient, week, score and any items, sorted. `starts` is each patient's day 0, if times are dates."""
+    config, flow = dataset.visits, source.flow
+    values = ["score", *item_names(len(config.items))]
+    baselines = pd.Series(dtype=float)
+    if config.baseline:
+        stated = read_scores(source, config.baseline, dataset.rating_scale)
+        baselines = one_per_patient(source, config.baseline, stated, patient)
+    if config.wide:
+        flow.record("visits", "rows", "used", len(source.rows))
+        unit, visits = "cells", from_wide(source, patient, dataset)
+    elif config.parameter:
+        unit, visits = "assessments", from_item_rows(source, patient, starts, dataset)
+    else:
+        unit, visits = "rows", from_long(source, patient, baselines, starts, dataset)
+    if unit != "rows":
+        flow.record("visits", unit, "read", len(visits))
+
+    exclude = partial(flow.exclude, "visits", unit)
+    visits = exclude(visits, visits["score"].isna(), "no score, or too few items" if config.items else "no score")
+    visits = exclude(visits, visits["week"].isna() & ~visits["flagged"], "no time")
+    visits = _from_baseline_on(visits, baselines, exclude)
+    visits = settle_duplicates(source, visits, VISIT, values, config.duplicates, exclude)
+    differs = _contradicts_baseline(source, visits, baselines, config)
+    visits = exclude(visits, differs, "differs from the baseline column")
+    flow.record("visits", unit, "used", len(visits))
+
+    counts = visits["patient"].value_counts()
+    refuse_rows(
+        source,
+        visits[visits["patient"].isin(counts.index[counts > limits.VISITS_PER_PATIENT])],
+        f"one patient has more than {limits.VISITS_PER_PATIENT:,} visits, which is the limit. Check the key subject.",
+    )
+    added = baselines.drop(visits["patient"][visits["week"] == 0], errors="ignore")
+    flow.record("visits", "baselines", "added", len(added), f"from the column {config.baseline}")
+    baseline_rows = pd.DataFrame({"patient": added.index.astype(int), "week": 0.0, "score": added.to_numpy()})
+    visits = pd.concat([visits[[*VISIT, *values]], baseline_rows])
+    return visits.iloc[np.argsort(row_codes(visits, VISIT))].reset_index(drop=True)
+
+
+def _from_baseline_on(visits: pd.DataFrame, baselines: pd.Series, exclude: Exclude) -> pd.DataFrame:
+    """The baseline is the flagged row or the baseline column, else the last score at or before time 0."""
+    patient, flagged = visits["patient"], visits["flagged"]
+    candidates = visits["week"].where(visits["week"] <= 0)
+    baseline_week = candidates.groupby(patient).transform("max").mask(patient.isin(baselines.index), 0.0)
+    earlier = visits["week"] < baseline_week
+    if flagged.any():
+        flagged_week = visits["week"].fillna(0.0).where(flagged).groupby(patient).transform("min")
+        before_flagged = (visits["week"] <= 0) | (visits["week"] < flagged_week)
+        earlier = (earlier & flagged_week.isna()) | (before_flagged & flagged_week.notna() & ~flagged)
+    visits = exclude(visits, earlier, "before the baseline")
+    return visits.assign(week=visits["week"].mask(visits["flagged"] | (visits["week"] <= 0), 0.0))
+
+
+def _contradicts_baseline(
+    source: Source, visits: pd.DataFrame, baselines: pd.Series, config: VisitsConfig
+) -> pd.Series:
+    differs = (visits["week"] == 0) & ((visits["score"] - visits["patient"].map(baselines)).abs() > 1e-9)
+    if config.duplicates == "refuse":
+        refuse_rows(
+            source,
+            visits[differs],
+            f"the score at time 0 differs from the baseline in '{config.baseline}'. "
+            "Correct it, or set duplicates: first to use the baseline column.",
+        )
+    return differs

@@ -1,0 +1,192 @@
+"""A result table, declared once: its columns, what each holds, and how it is printed.
+
+The CSV file, the report's page, the Word file and the workbook all follow from the declaration.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from moodcourse.reporting import document
+from moodcourse.reporting.formats import BLANK, number, p_value, percent, significant, with_interval
+from moodcourse.reporting.tables import read_table, write_table
+
+# From a row, as `itertuples` gives it, to the text of a cell.
+Cell = Callable[[Any], object]
+
+
+class Role(Enum):
+    LABEL = "says which row this is, or is a remark"
+    COUNT = "a number of people, or of their visits or events"
+    TALLY = "a number of things other than people, such as starts"
+    SHARE = "a share of a count"
+    ESTIMATE = "any other statistic"
+    INTERVAL = "a limit of an estimate or a share"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """With `*`, it stands for every column that matches, as in `probability_*`."""
+    role: Role
+    heading: str = ""
+    """A column without one is in the file only."""
+    cell: Cell | None = None
+    of: str = ""
+    """For a share, the count that it is a share of; for a limit, the column that it bounds."""
+    whole: bool = False
+
+
+# In these, `names` is one column, or several with spaces between them if none is printed.
+
+
+def label(names: str, heading: str = "", blank: str = "", cell: Cell | None = None) -> list[Column]:
+    """Text, a flag, or a place such as a week. `blank` is printed for an empty one."""
+    return [Column(name, Role.LABEL, heading, cell or _text(name, blank)) for name in names.split()]
+
+
+def index(names: str, heading: str = "", blank: str = BLANK, cell: Cell | None = None) -> list[Column]:
+    """A whole number that says which, such as a group."""
+    return [replace(column, whole=True) for column in label(names, heading, blank, cell)]
+
+
+def count(names: str, heading: str = "", cell: Cell | None = None, whole: bool = True) -> list[Column]:
+    """Not `whole` where patients count by their probability."""
+    return [Column(name, Role.COUNT, heading, cell or _number(name, 0), whole=whole) for name in names.split()]
+
+
+def tally(names: str, heading: str = "", cell: Cell | None = None) -> list[Column]:
+    return [replace(column, role=Role.TALLY) for column in count(names, heading, cell)]
+
+
+def estimate(
+    names: str, heading: str = "", digits: int | None = 2, interval: bool = False, cell: Cell | None = None
+) -> list[Column]:
+    """With `digits` decimals, or three significant ones for None. `interval` adds NAME_low and NAME_high."""
+    columns = []
+    for name in names.split():
+        printed = _with_interval(name, digits or 0, 1) if interval else _number(name, digits)
+        columns += [Column(name, Role.ESTIMATE, heading, cell or printed), *(limits(name) if interval else [])]
+    return columns
+
+
+def share(
+    names: str, heading: str = "", digits: int = 0, interval: bool = False, of: str = "n", cell: Cell | None = None
+) -> list[Column]:
+    """From 0 to 1 in the file, and printed as a percentage. `of` is '' if its count is not in the table."""
+    columns = []
+    for name in names.split():
+        printed = _with_interval(name, digits, 100) if interval else _percent(name, digits)
+        columns += [Column(name, Role.SHARE, heading, cell or printed, of), *(limits(name) if interval else [])]
+    return columns
+
+
+def limits(of: str, names: str = "") -> list[Column]:
+    """For limits that do not follow their column at once, or have other names than OF_low and OF_high."""
+    return [Column(name, Role.INTERVAL, of=of) for name in names.split() or (f"{of}_low", f"{of}_high")]
+
+
+def p(name: str, heading: str = "p") -> list[Column]:
+    return estimate(name, heading, cell=lambda row: p_value(getattr(row, name)))
+
+
+def _text(name: str, blank: str) -> Cell:
+    def cell(row: Any) -> str:
+        value = getattr(row, name)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, str) or pd.isna(value):
+            return (value if isinstance(value, str) else "") or blank
+        return f"{value:.4g}"
+
+    return cell
+
+
+def _number(name: str, digits: int | None) -> Cell:
+    return lambda row: significant(getattr(row, name)) if digits is None else number(getattr(row, name), digits)
+
+
+def _percent(name: str, digits: int) -> Cell:
+    return lambda row: percent(getattr(row, name), digits)
+
+
+def _with_interval(name: str, digits: int, times: float) -> Cell:
+    return lambda row: with_interval(row, name, digits, times)
+
+
+NOTE = label("note", "Note")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The last column is always `simulated`, and is not declared."""
+
+    name: str
+    declared: Sequence[Sequence[Column]]
+    title: str = ""
+    caption: str = ""
+    """It and the title may have {fields}, which `exhibit` fills."""
+    folder: str = "tables"
+    """`patients` for a table with a row for each patient."""
+
+    @property
+    def columns(self) -> list[Column]:
+        return [column for group in self.declared for column in group]
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def path(self) -> str:
+        return f"{self.folder}/{self.name}.csv"
+
+    def of(self, dataset: str) -> Self:
+        """For a table that each data set has its own of."""
+        return replace(self, name=self.name.format(dataset=dataset))
+
+    def frame(self, rows: Iterable[Any] = ()) -> pd.DataFrame:
+        """From lists of values in the declared order, or from dicts, which may leave columns empty."""
+        rows = list(rows)
+        named = bool(rows) and isinstance(rows[0], dict)
+        return self.conformed(pd.DataFrame(rows, columns=None if named else [n for n in self.names if "*" not in n]))
+
+    def conformed(self, rows: pd.DataFrame, simulated: bool | None = None) -> pd.DataFrame:
+        """With the declared columns in their order. `simulated` fills that column unless the rows have it."""
+        names = [
+            name
+            for pattern in self.names
+            for name in ([each for each in rows if fnmatchcase(each, pattern)] if "*" in pattern else [pattern])
+        ]
+        if undeclared := set(rows) - {*names, "simulated"}:
+            raise ValueError(f"{self.path} does not declare {sorted(undeclared)}")
+        whole = {column.name: "Int64" for column in self.columns if column.whole}
+        table = rows.reindex(columns=list(dict.fromkeys(names))).astype(whole)
+        marks = rows["simulated"].to_numpy() if "simulated" in rows else simulated
+        return table if marks is None else table.assign(simulated=marks)
+
+    def read(self, path: str | Path) -> pd.DataFrame:
+        return read_table(path)
+
+    def write(self, value: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:
+        write_table(self.conformed(value, simulated), path)
+
+    def exhibit(self, rows: pd.DataFrame, show: Sequence[str] = (), **fields: object) -> document.Exhibit:
+        """The columns named in `show`, or else all that have a heading: labels first, and the note last."""
+        by_name = {column.name: column for column in self.columns if column.heading and column.cell}
+        shown = [by_name[name] for name in show] or sorted(
+            by_name.values(), key=lambda column: (column.name == "note", column.role is not Role.LABEL)
+        )
+        return document.table(
+            self.title.format(**fields),
+            self.caption.format(**fields),
+            [column.heading.format(**fields) for column in shown],
+            ([column.cell(row) for column in shown if column.cell] for row in rows.itertuples()),
+            self.path,
+            text_columns=next((at for at, column in enumerate(shown) if column.role is not Role.LABEL), len(shown)),
+        )

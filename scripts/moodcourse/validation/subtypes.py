@@ -1,0 +1,60 @@
+"""Checks of subtypes by simulation. Run `python -m moodcourse.validation.subtypes [CHECK ...]`."""
+
+import sys
+from dataclasses import replace
+
+import pandas as pd
+
+from moodcourse.analyses.subtypes.checks.crossfit import lassos_by_fold, learn_lassos, out_of_fold
+from moodcourse.analyses.subtypes.choice import cluster
+from moodcourse.analyses.subtypes.estimator import Subtypes
+from moodcourse.analyses.subtypes.forest import recurrences
+from moodcourse.analyses.subtypes.plan import Plan
+from moodcourse.analyses.subtypes.sample import training_sample
+from moodcourse.analyses.subtypes.screening import auc_table
+from moodcourse.analyses.subtypes.terms import label
+from moodcourse.analyses.subtypes.trees import grow_forests
+from moodcourse.seeds import stream
+from moodcourse.simulation.survey_analysis import ANALYSIS, THREE_WAY, THREE_WAY_RATIOS, analysis, simulated_survey
+
+SURVEYS, PERMUTATIONS = 10, 50
+
+
+def interaction() -> pd.DataFrame:
+    """The share of each outcome's trees that hold the true conjunction, in surveys where it triples the risk."""
+    config, rows = analysis(), []
+    for seed in range(1, SURVEYS + 1):
+        sample = training_sample(simulated_survey(seed, ratios=THREE_WAY_RATIOS), Plan.of(config))
+        found = recurrences(grow_forests(sample, Plan.of(config), config.trees, seed))
+        shares = {label(term): shares for term, shares in found.items()}.get(THREE_WAY, {})
+        row = dict.fromkeys(sample.outcomes, 0.0) | shares
+        rows.append(row | {"recurs": float(max(row.values()) >= config.recurrence)})
+    return pd.DataFrame(rows).agg(["mean", "min", "max"]).T
+
+
+def ordering() -> pd.DataFrame:
+    """In how many paper-like surveys the observed risk rises from the low group through to the high one."""
+    fits = (Subtypes(seed=seed, **ANALYSIS).fit(simulated_survey(seed)) for seed in range(1, SURVEYS + 1))
+    table = pd.concat(fit.tables["screening"] for fit in fits).eval("ordered = risk_low < risk_intermediate < ppv")
+    return table.groupby("label", sort=False).agg(ordered=("ordered", "sum"), rr_vs_others=("rr_vs_others", "median"))
+
+
+def no_signal() -> pd.DataFrame:
+    """The groups' mean AUC when the predictors are shuffled between respondents."""
+    config, rows = analysis(trees={"number": 20}, starts=20, crossfit_folds=3), []
+    sample = training_sample(simulated_survey(respondents=3000), Plan.of(config))
+    for permutation in range(PERMUTATIONS):
+        order = stream(1, "permutation", permutation).permutation(len(sample.rows))
+        shuffled = replace(sample, answers={name: values[order] for name, values in sample.answers.items()})
+        model = cluster(shuffled, learn_lassos(shuffled, config, permutation), config.k, config, permutation).model
+        apparent = auc_table(shuffled, model.criteria, *model.classify(shuffled.answers))
+        _, aucs = out_of_fold(shuffled, lassos_by_fold(shuffled, config, permutation), config, permutation)
+        rows.append(aucs.assign(apparent=apparent["auc"]))
+    by_outcome = pd.concat(rows).query("marker == 'groups'").groupby("label", sort=False)
+    return by_outcome.agg(out_of_fold=("auc", "mean"), error=("auc", "sem"), apparent=("apparent", "mean"))
+
+
+if __name__ == "__main__":
+    checks = {check.__name__: check for check in (interaction, ordering, no_signal)}
+    for name in sys.argv[1:] or checks:
+        print(f"{checks[name].__doc__}\n{checks[name]().round(3).to_string()}\n", flush=True)

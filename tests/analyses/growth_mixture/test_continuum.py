@@ -1,0 +1,74 @@
+"""Classes against a continuum, on single data sets. The validation study measures the rates."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from moodcourse.analyses.growth_mixture.checks.continuum import look_for_valleys
+from moodcourse.analyses.growth_mixture.checks.projection import Cohort, Projector
+from moodcourse.analyses.growth_mixture.checks.refits import refit_blind
+from moodcourse.analyses.growth_mixture.text.continuum import continuum_finding
+from moodcourse.data.courses import Courses
+from support.classes import fitted, three_classes, trial
+
+
+def sentence(found):
+    return " ".join(continuum_finding({"continuum": found.overall, "continuum_pairs": found.pairs}))
+
+
+def test_non_responders_stand_apart_and_fast_responders_do_not():
+    _, model, sample = three_classes()
+    found = look_for_valleys(model, sample, 1)
+    assert found.overall["p_value"].item() < 0.001
+    assert found.pairs["valley"].tolist() == [False, True]
+    assert "a valley between Slow responders and Non-responders, but none between Fast" in sentence(found)
+    assert found.histogram.groupby("group")["n"].sum()[2] == pytest.approx(0.75 * len(sample), rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("population", "dropout"),
+    [("floor", "ill"), ("weibull", "ill"), ("two_arms", "none"), ("two_trials", "ill"), ("skewed", "middle")],
+)
+def test_what_is_no_class_makes_no_valley(population, dropout):
+    found = look_for_valleys(*fitted(trial(population, dropout), 2), 1)
+    assert found.overall["p_value"].item() > 0.05
+    assert "do not distinguish these classes from cuts through a continuum" in sentence(found)
+
+
+def test_the_same_two_arms_are_two_classes_to_one_who_is_not_told_of_them():
+    dataset = trial("two_arms", "ill")
+    blind = replace(dataset, subjects=dataset.subjects.drop(columns="arm"))
+    assert look_for_valleys(*fitted(blind, 2), 1).overall["p_value"].item() < 0.001
+
+
+def test_patients_on_their_own_days_show_the_valley_too():
+    dataset = trial(patients=3000)
+    late = np.random.default_rng(1).integers(-2, 3, len(dataset.visits)) / 7 * (dataset.visits["week"] > 0)
+    dataset = replace(dataset, visits=dataset.visits.assign(week=dataset.visits["week"] + late))
+    assert look_for_valleys(*fitted(dataset, 2), 1).overall["p_value"].item() < 0.05
+
+
+def test_held_out_scores_have_no_say_in_the_line():
+    _, model, sample = three_classes()
+    sample, training = sample.take(np.arange(800)), np.arange(800) < 400
+    courses, arm = sample.courses, (sample.subjects["arm"] == "Drug").to_numpy().astype(np.int64)
+    changed = Courses(courses.visit_counts, courses.weeks, np.where(training[courses.patient], courses.scores, 20))
+
+    def line(seen):
+        probabilities = refit_blind(model.classes, seen, np.arange(400), 1, "").probabilities(seen)[training]
+        cohort, basis = Cohort(seen, arm, 0 * arm, 1.0), model.mixture.structure.basis
+        return Projector.learn(cohort, basis, training, probabilities, np.random.default_rng(1)).line(1, 2)
+
+    before, after = line(sample), line(replace(sample, courses=changed))
+    assert np.array(before.sketches) == pytest.approx(np.array(after.sketches))
+    assert before.positions[0].means[training[arm == 0]] == pytest.approx(after.positions[0].means[training[arm == 0]])
+
+
+def test_one_class_and_tiny_arms_give_no_p_value_and_say_why():
+    for patients, classes, reason in [(200, 1, "one class"), (30, 2, "no arm has 20"), (44, 3, "too few")]:
+        row = look_for_valleys(*fitted(trial(patients=patients), classes), 1).overall.iloc[0]
+        assert row["classes"] == classes
+        assert pd.isna(row["p_value"])
+        assert reason in row["note"]
