@@ -1,7 +1,6 @@
 """Set the trajectory methods of one data set against each other."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from moodcourse.analyses.comparison.forecasters import forecaster
 from moodcourse.analyses.comparison.forecasts import compare_forecasts
@@ -13,9 +12,6 @@ from moodcourse.data.dataset import Dataset
 from moodcourse.jobs.job import job
 from moodcourse.reporting.tables import read_table
 from moodcourse.storage import write_json
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
     files = snakemake.input

@@ -1,7 +1,6 @@
 """Work out the validation study's error rates, and write its page."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,9 +8,6 @@ from moodcourse.data.frames import read_frame
 from moodcourse.jobs.job import job
 from moodcourse.reporting.tables import write_table
 from moodcourse.validation.summary import page, rates_table
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake):
     rates = rates_table(pd.concat(map(read_frame, snakemake.input)))

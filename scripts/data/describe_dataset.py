@@ -1,7 +1,6 @@
 """The data check: one data set's tables, figure and section of the report."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import overview
@@ -13,9 +12,6 @@ from moodcourse.reporting.flow import FLOW
 from moodcourse.reporting.previews import with_previews
 from moodcourse.reporting.style import set_size
 from moodcourse.storage import write_json
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
     set_size(settings["figures"])

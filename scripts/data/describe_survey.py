@@ -1,15 +1,10 @@
 """Write the report's section on one survey."""
 
-from typing import TYPE_CHECKING
-
 from moodcourse.data.survey import Survey
 from moodcourse.jobs.job import job
 from moodcourse.reporting.flow import FLOW
 from moodcourse.reporting.surveys import describe_survey
 from moodcourse.storage import write_json
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake):
     write_json(

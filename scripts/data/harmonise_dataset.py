@@ -1,14 +1,10 @@
 """Read one data set's files into the common layout."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.jobs.job import job
 from moodcourse.reporting.flow import FLOW
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
     dataset, flow = harmonise(snakemake.wildcards.dataset, settings["dataset"])

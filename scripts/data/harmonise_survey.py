@@ -1,14 +1,10 @@
 """Read one survey's file, derive its columns and mark its domain."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from moodcourse.data.readers.survey import harmonise_survey
 from moodcourse.jobs.job import job
 from moodcourse.reporting.flow import FLOW
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
     survey, flow = harmonise_survey(snakemake.wildcards.dataset, settings["dataset"])

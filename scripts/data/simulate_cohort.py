@@ -1,12 +1,7 @@
 """Write a built-in cohort as the files that a user would bring."""
 
-from typing import TYPE_CHECKING
-
 from moodcourse.jobs.job import job
 from moodcourse.simulation.cohorts import write_cohort
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
     write_cohort(settings["simulate"], snakemake.output[0], settings["seed"], settings["patients"])

@@ -65,7 +65,8 @@ def runs(starts: Integers, lengths: Integers) -> Integers:
 
 def independent_columns(gram: Floats) -> Integers:
     """Given X'X, the columns of X that do not follow from earlier ones. R drops the others from a model too."""
-    left, kept = gram.astype(float), []
+    left = gram.astype(float)
+    kept = []
     for column in range(len(gram)):
         if left[column, column] > 1e-9 * max(gram[column, column], 1.0):
             kept.append(column)

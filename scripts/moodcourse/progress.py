@@ -21,7 +21,8 @@ def shown(
 ) -> Iterator[None]:
     """Pass `say` a line like 'fold 3 of 10, tree 40 of 100 (0:30 so far)' now and then. Times are in seconds."""
     loops: dict[object, str] = {}
-    started, finished = time.monotonic(), Event()
+    started = time.monotonic()
+    finished = Event()
 
     def report() -> None:
         pause = after
@@ -31,7 +32,8 @@ def shown(
             pause = every
 
     # A thread speaks, so that one long step outside any loop is not taken for a hang.
-    token, reporter = _loops.set(loops), Thread(target=report, daemon=True)
+    token = _loops.set(loops)
+    reporter = Thread(target=report, daemon=True)
     reporter.start()
     try:
         yield
@@ -46,7 +48,8 @@ def tracked(items: Iterable[Item], what: str) -> Iterator[Item]:
     if (loops := _loops.get()) is None:
         yield from items
         return
-    loop, total = object(), f" of {len(items):,}" if isinstance(items, Sized) else ""
+    loop = object()
+    total = f" of {len(items):,}" if isinstance(items, Sized) else ""
     try:
         for number, item in enumerate(items, 1):
             loops[loop] = f"{what} {number:,}{total}"

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import yaml
 
@@ -10,9 +9,6 @@ from moodcourse.jobs.captions import write_captions
 from moodcourse.jobs.job import job
 from moodcourse.jobs.provenance import describe_run
 from moodcourse.storage import read_json, write_json
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake) as settings:
     files = snakemake.input

@@ -1,7 +1,6 @@
 """Put the sections together as one page, and their tables as a Word file and a workbook."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from moodcourse.jobs.job import job
 from moodcourse.reporting.numbering import numbered
@@ -9,9 +8,6 @@ from moodcourse.reporting.page import render_page
 from moodcourse.reporting.word import write_word
 from moodcourse.reporting.workbook import write_workbook
 from moodcourse.storage import read_json
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
 
 with job(snakemake):
     sections = numbered(map(read_json, snakemake.input))

@@ -24,8 +24,7 @@ rule compare_methods:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=settings(
             "checks/compare_methods",

@@ -16,8 +16,9 @@ DATASET_FILES = ("visits.parquet", "subjects.parquet", "relapse.parquet", "datas
 SURVEY_FILES = ("subjects.parquet", "survey.json")
 FIGURE_FORMATS = PROJECT.figures.suffixes
 FIGURE_SIZE = {"width": PROJECT.figures.width, "dpi": PROJECT.figures.dpi}
-# Minutes for a job that draws or sums up, and for any other.
-SHORT, LONG = minutes(15), minutes(120)
+# Resources for a job that draws or sums up, and for any other.
+SHORT = {"mem_mb": memory(), "runtime": minutes(15)}
+LONG = {"mem_mb": memory(), "runtime": minutes(120)}
 # Snakemake follows changes to a conda environment by itself, but not to the packages that pip installed.
 USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
 SOFTWARE = "conda" if USES_CONDA else software_digest(ROOT / "envs/moodcourse.yaml")

@@ -24,8 +24,7 @@ rule simulate_cohort:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=settings("data/simulate_cohort", lambda wildcards: dict(PROJECT.cohorts[wildcards.dataset])),
     script:
@@ -50,7 +49,7 @@ rule harmonise_dataset:
         ENVIRONMENT
     resources:
         mem_mb=memory(growth=10),
-        runtime=LONG,
+        runtime=minutes(120),
     params:
         settings=settings("data/harmonise_dataset", source_settings),
     script:
@@ -75,8 +74,7 @@ rule describe_dataset:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=settings("data/describe_dataset", lambda wildcards: {"figures": FIGURE_SIZE}),
     script:
@@ -99,7 +97,7 @@ rule harmonise_survey:
         ENVIRONMENT
     resources:
         mem_mb=memory(growth=10),
-        runtime=LONG,
+        runtime=minutes(120),
     params:
         settings=settings("data/harmonise_survey", source_settings),
     script:
@@ -120,8 +118,7 @@ rule describe_survey:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=settings("data/describe_survey"),
     script:

@@ -23,8 +23,7 @@ rule early_improvement_prepare:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("early_improvement/prepare", *EARLY_PLAN, "held_out", "models", "seed"),
     script:
@@ -43,8 +42,7 @@ rule early_improvement_fit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("early_improvement/fit", *EARLY_PROCEDURE, "outcomes", "models"),
     script:
@@ -62,8 +60,7 @@ rule early_improvement_validate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("early_improvement/validate", "validate_on"),
     script:
@@ -81,8 +78,7 @@ rule early_improvement_leave_out:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("early_improvement/leave_out", *EARLY_PROCEDURE, *EARLY_LEFT_OUT),
     script:
@@ -99,8 +95,7 @@ rule early_improvement_reselect:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("early_improvement/reselect", *EARLY_PROCEDURE),
     script:
@@ -119,8 +114,7 @@ rule early_improvement_replicate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("early_improvement/replicate", *EARLY_LEFT_OUT, "bootstrap"),
     script:
@@ -140,8 +134,7 @@ rule early_improvement_describe:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("early_improvement/describe", EVERY_KEY),
     script:
@@ -168,8 +161,7 @@ for name, analysis in PROJECT.analyses_using("early_improvement").items():
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(),
-            runtime=SHORT,
+            **SHORT,
         params:
             settings=stage("early_improvement/plot", "figures"),
         script:

@@ -15,8 +15,7 @@ rule growth_mixture_fit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/fit", *MIXTURE_SAMPLE, "bases", "classes", "covariance", "random", "residual", "starts", "seed"),
     script:
@@ -34,8 +33,7 @@ rule growth_mixture_fit_latent:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/fit_latent", *MIXTURE_SAMPLE, "latent_classes", "residual", "starts", "seed"),
     script:
@@ -54,8 +52,7 @@ rule growth_mixture_choose:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("growth_mixture/choose", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, "labels", "fast_week"),
     script:
@@ -73,8 +70,7 @@ rule growth_mixture_freeze:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/freeze", "prediction_weeks"),
     script:
@@ -92,8 +88,7 @@ rule growth_mixture_classify:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/classify", "validate_on", "bootstrap.cutoffs", "seed"),
     script:
@@ -111,8 +106,7 @@ rule growth_mixture_estimate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/estimate", "dropout_shifts", "withdrawal", "adverse_events", "seed"),
     script:
@@ -131,8 +125,7 @@ rule growth_mixture_compare:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/compare", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, *LATENT_CHOICE, "by_arm", "starts", "seed"),
     script:
@@ -150,8 +143,7 @@ rule growth_mixture_check:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/check", "principal_points", "seed"),
     script:
@@ -170,8 +162,7 @@ rule growth_mixture_simulate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/simulate", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, "seed"),
     script:
@@ -189,8 +180,7 @@ rule growth_mixture_test:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("growth_mixture/test", "bootstrap.likelihood_ratio"),
     script:
@@ -209,8 +199,7 @@ rule growth_mixture_bootstrap:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/bootstrap", *LATENT_CHOICE, "seed"),
     script:
@@ -230,8 +219,7 @@ rule growth_mixture_replicate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("growth_mixture/replicate", *LATENT_CHOICE, "bootstrap.stability", "seed"),
     script:
@@ -251,8 +239,7 @@ rule growth_mixture_describe:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("growth_mixture/describe", EVERY_KEY),
     script:
@@ -286,8 +273,7 @@ for name, analysis in PROJECT.analyses_using("growth_mixture").items():
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(),
-            runtime=SHORT,
+            **SHORT,
         params:
             settings=stage("growth_mixture/plot", "figures"),
         script:

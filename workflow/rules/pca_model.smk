@@ -13,8 +13,7 @@ rule pca_model_fit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("pca_model/fit", "by_arm", "folds", "max_components", "seed"),
     script:
@@ -32,8 +31,7 @@ rule pca_model_fit_curves:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("pca_model/fit_curves", "by_arm", "folds", "curves", "seed"),
     script:
@@ -52,8 +50,7 @@ rule pca_model_freeze:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("pca_model/freeze", "selection", "components"),
     script:
@@ -71,8 +68,7 @@ rule pca_model_validate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("pca_model/validate", "validate_on", "predictive_draws", "seed"),
     script:
@@ -89,8 +85,7 @@ rule pca_model_simulate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("pca_model/simulate", "study_patients", "seed"),
     script:
@@ -109,8 +104,7 @@ rule pca_model_replicate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("pca_model/replicate", "bootstrap", "study_replicates", "seed"),
     script:
@@ -129,8 +123,7 @@ rule pca_model_describe:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("pca_model/describe", EVERY_KEY),
     script:
@@ -156,8 +149,7 @@ for name, analysis in PROJECT.analyses_using("pca_model").items():
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(),
-            runtime=SHORT,
+            **SHORT,
         params:
             settings=stage("pca_model/plot", "figures", "study_replicates"),
         script:

@@ -17,8 +17,7 @@ rule principal_points_fit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("principal_points/fit", "basis", "random", "estimation", "min_visits", "period_weeks"),
     script:
@@ -37,8 +36,7 @@ rule principal_points_place:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("principal_points/place", "k", "chosen_k"),
     script:
@@ -56,8 +54,7 @@ rule principal_points_assign:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("principal_points/assign"),
     script:
@@ -76,8 +73,7 @@ rule principal_points_validate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("principal_points/validate", "dataset", "validate_on", "given", "relapse_windows"),
     script:
@@ -96,8 +92,7 @@ rule principal_points_bootstrap:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("principal_points/bootstrap", "seed"),
     script:
@@ -117,8 +112,7 @@ rule principal_points_replicate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("principal_points/replicate", "bootstrap", "seed"),
     script:
@@ -137,8 +131,7 @@ rule principal_points_describe:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("principal_points/describe", EVERY_KEY),
     script:
@@ -167,8 +160,7 @@ for name, analysis in PROJECT.analyses_using("principal_points").items():
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(),
-            runtime=SHORT,
+            **SHORT,
         params:
             settings=stage("principal_points/plot", "figures", "dataset", "validate_on", "k", "relapse_windows"),
         script:

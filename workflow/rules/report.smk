@@ -58,8 +58,7 @@ rule render_report:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=settings("report/render_report", lambda wildcards: {"order": [*PROJECT.analyses, *PROJECT.datasets]}),
     script:
@@ -79,8 +78,7 @@ rule record_provenance:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=settings("report/record_provenance", provenance_settings),
         # A function of `input` is not tracked, so moving the installation reruns nothing.

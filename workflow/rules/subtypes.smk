@@ -15,8 +15,7 @@ rule subtypes_count:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("subtypes/count", *SUBTYPE_PLAN, "describe_by", "validate_on"),
     script:
@@ -34,8 +33,7 @@ rule subtypes_grow:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/grow", *SUBTYPE_PLAN, "trees", "seed"),
     script:
@@ -54,8 +52,7 @@ rule subtypes_fit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/fit", *SUBTYPE_PLAN, *SUBTYPE_TERMS, "seed"),
     script:
@@ -74,8 +71,7 @@ rule subtypes_freeze:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/freeze", *SUBTYPE_PLAN, *SUBTYPE_CLUSTERS, "seed"),
     script:
@@ -93,8 +89,7 @@ rule subtypes_classify:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/classify", "validate_on"),
     script:
@@ -112,8 +107,7 @@ rule subtypes_crossfit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/crossfit", *SUBTYPE_PLAN, *SUBTYPE_TERMS, "trees", "crossfit_folds", "seed"),
     script:
@@ -131,8 +125,7 @@ rule subtypes_validate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/validate", *SUBTYPE_PLAN, *SUBTYPE_CLUSTERS, "seed"),
     script:
@@ -150,8 +143,7 @@ rule subtypes_reselect:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/reselect", *SUBTYPE_PLAN, "seed"),
     script:
@@ -170,8 +162,7 @@ rule subtypes_bootstrap:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/bootstrap", "seed"),
     script:
@@ -191,8 +182,7 @@ rule subtypes_replicate:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=stage("subtypes/replicate", "bootstrap", "seed"),
     script:
@@ -211,8 +201,7 @@ rule subtypes_describe:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=stage("subtypes/describe", EVERY_KEY),
     script:
@@ -236,8 +225,7 @@ for name, analysis in PROJECT.analyses_using("subtypes").items():
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(),
-            runtime=SHORT,
+            **SHORT,
         params:
             settings=stage("subtypes/plot", "figures"),
         script:

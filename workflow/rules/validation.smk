@@ -14,8 +14,7 @@ rule simulate_checks:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=LONG,
+        **LONG,
     params:
         settings=settings("checks/simulate_checks", lambda wildcards: {"seed": PROJECT.seed}),
     script:
@@ -33,8 +32,7 @@ rule summarise_checks:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(),
-        runtime=SHORT,
+        **SHORT,
     params:
         settings=settings("checks/summarise_checks"),
     script:

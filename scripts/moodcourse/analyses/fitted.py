@@ -87,6 +87,7 @@ def load(path: str | Path) -> FittedModel[Any]:
         current = migrated(method, version, content)
         model = from_plain(kind, current)
         model.check()
+        written = to_plain(kind, model)
     except ValidationError as error:
         entry = ".".join(map(str, error.errors()[0]["loc"]))
         raise Refusal(f"{path} has no valid entry '{entry}'. {_ADVICE}") from None
@@ -94,7 +95,7 @@ def load(path: str | Path) -> FittedModel[Any]:
         fault = f"has no entry {error}" if isinstance(error, KeyError) else f"is not consistent: {error}"
         raise Refusal(f"{path} {fault}. {_ADVICE}") from None
     # A missing entry would have taken its default without a word, and an unknown one would have been passed over.
-    for entry in _differences(current, to_plain(kind, model)):
+    for entry in _differences(current, written):
         raise Refusal(f"{path} has no valid entry '{entry}'. {_ADVICE}")
     if version > 1 and checksum != _checksum(content):
         raise Refusal(f"{path} has been edited: its contents do not match its checksum. {_ADVICE}")

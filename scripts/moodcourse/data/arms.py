@@ -28,6 +28,7 @@ def match_arms(
         by_name = {code_key(arm): arm for arm in known}
         return {arm: by_name.get(code_key(arm)) for arm in found}
     # The same code can mean placebo in one study and the drug in another.
-    ours, theirs = [arm for arm in known if arm != known_control], [arm for arm in found if arm != control]
+    ours = [arm for arm in known if arm != known_control]
+    theirs = [arm for arm in found if arm != control]
     active = {theirs[0]: ours[0]} if len(ours) == len(theirs) == 1 else match_arms(theirs, None, ours, None)
     return {control: known_control, **active}

@@ -96,7 +96,8 @@ class Dataset:
     def positions(self, keyed: pd.DataFrame) -> Integers:
         """The row of `subjects` that each row of a frame with trial and subject is about."""
         # A patient's visits lie together, so only the first of each run is looked up, if any need be.
-        keys, is_first = keyed[KEY].to_numpy(), np.ones(len(keyed), dtype=bool)
+        keys = keyed[KEY].to_numpy()
+        is_first = np.ones(len(keyed), dtype=bool)
         is_first[1:] = (keys[1:] != keys[:-1]).any(axis=1)
         run = is_first.cumsum(dtype=np.int64) - 1
         if np.array_equal(keys[is_first], self.subjects[KEY].to_numpy()):

@@ -37,7 +37,8 @@ def arm_of_each_patient(dataset: Dataset) -> pd.Series:
 
 
 def overview(dataset: Dataset) -> Overview:
-    schedule, arm = dataset.schedule, arm_of_each_patient(dataset)
+    schedule = dataset.schedule
+    arm = arm_of_each_patient(dataset)
     courses = without_late_visits(dataset.courses)
     seen = schedule.place(courses)
     visits = pd.DataFrame({"arm": arm.to_numpy()[seen.patient], "week": seen.weeks, "score": seen.scores})

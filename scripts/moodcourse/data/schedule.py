@@ -48,7 +48,8 @@ class Schedule:
 
     def scores(self, courses: Courses) -> Floats:
         """One row per patient and one column per week; NaN for a missed visit."""
-        visits, scores = self.place(courses), np.full((len(courses), len(self.weeks)), np.nan)
+        visits = self.place(courses)
+        scores = np.full((len(courses), len(self.weeks)), np.nan)
         scores[visits.patient, np.searchsorted(self.weeks, visits.weeks)] = visits.scores
         return scores
 
@@ -68,7 +69,8 @@ def period_end(courses: Courses) -> float:
 
 def modelled_weeks(courses: Courses) -> tuple[float, float]:
     """The first and last week that a model takes, so that one mistyped time cannot bend every curve."""
-    first, end = float(courses.weeks.min()), period_end(courses)
+    first = float(courses.weeks.min())
+    end = period_end(courses)
     return first, (first + LATEST_VISIT * (end - first) if end > first else np.inf)
 
 

@@ -26,7 +26,9 @@ class Selection:
 
 def select(dataset: Dataset, weeks: tuple[float, float], min_visits: int, covariates: Sequence[str] = ()) -> Selection:
     """The patients with enough visits between the two weeks, and with all of these covariates."""
-    name, flow, courses = dataset.description.name, Flow(), dataset.courses.between(*weeks)
+    name = dataset.description.name
+    flow = Flow()
+    courses = dataset.courses.between(*weeks)
     span = f"{weeks[0]:.3g} to {weeks[1]:.3g}"
     rules = {f"fewer than {min_visits} scores": courses.visit_counts < min_visits}
     rules |= {f"no value of {column}": dataset.subjects[column].isna().to_numpy() for column in covariates}

@@ -28,7 +28,9 @@ def calibration(probability: Floats, outcome: Flags) -> dict[str, float]:
     """
     events = as_flags(outcome)
     log_odds = logit(np.clip(np.asarray(probability), LEAST_PROBABILITY, 1 - LEAST_PROBABILITY))
-    yes, no, ones = log_odds[events], log_odds[~events], np.ones((len(events), 1))
+    yes = log_odds[events]
+    no = log_odds[~events]
+    ones = np.ones((len(events), 1))
     intercept = slope = (nan, nan)
     if len(yes) and len(no):
         intercept = _last_coefficient(events, ones, log_odds)
@@ -51,7 +53,8 @@ def _last_coefficient(events: Flags, columns: Floats, offset: Floats | None) -> 
 
 def calibration_curve(probability: Floats, outcome: Flags) -> pd.DataFrame:
     """The mean prediction and the observed share in up to ten bins of like size. Equal predictions share a bin."""
-    predicted, events = np.asarray(probability), as_flags(outcome)
+    predicted = np.asarray(probability)
+    events = as_flags(outcome)
     bins = min(max(len(events) // LEAST_PER_BIN, 1), MOST_BINS)
     bin_of = np.searchsorted(np.sort(predicted), predicted) * bins // max(len(events), 1)
     rows = [

@@ -26,7 +26,8 @@ class PartialLikelihood:
 
     @classmethod
     def of(cls, records: pd.DataFrame, strata: Sequence[str] = ()) -> "PartialLikelihood":
-        treated_events, log_odds = 0, [np.empty(0)]
+        treated_events = 0
+        log_odds = [np.empty(0)]
         for _, stratum in records.groupby(list(strata)) if strata else [((), records)]:
             times, position = np.unique(stratum["time"], return_inverse=True)
             leaving = np.zeros((len(times), 2, 2), dtype=int)

@@ -24,7 +24,8 @@ class ClassMeans(NamedTuple):
 
 def correction_weights(probabilities: Floats, assigned: Integers) -> Floats | None:
     """Each patient's unbiased stand-in for the indicators of their true class, if assignments can tell them apart."""
-    classes, sizes = probabilities.shape[1], probabilities.sum(axis=0)
+    classes = probabilities.shape[1]
+    sizes = probabilities.sum(axis=0)
     if classes == 1 or sizes.min() < FEWEST_MEMBERS:
         return None
     assigned_given_true = probabilities.T @ np.eye(classes)[assigned] / sizes[:, None]
@@ -36,7 +37,8 @@ def correction_weights(probabilities: Floats, assigned: Integers) -> Floats | No
 def compare_classes(weights: Floats | None, variables: Floats) -> ClassMeans | None:
     if weights is None:
         return None
-    (patients, classes), sizes = weights.shape, weights.sum(axis=0)
+    (patients, classes) = weights.shape
+    sizes = weights.sum(axis=0)
     means = weights.T @ variables / sizes[:, None]
     shares = (weights / sizes)[:, :, None]
     reach = Z_95 * np.sqrt(((shares * (variables[:, None] - means)) ** 2).sum(axis=0))

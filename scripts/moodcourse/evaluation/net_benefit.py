@@ -14,8 +14,10 @@ def net_benefit(probability: Floats, outcome: Flags) -> pd.DataFrame:
 
     `net_benefit` acts where probability >= threshold and `net_benefit_all` on everyone. Acting on no one gains 0.
     """
-    curve, prevalence = roc_curve(probability, outcome), np.mean(outcome)
-    rule, odds = np.searchsorted(curve.thresholds, THRESHOLDS), THRESHOLDS / (1 - THRESHOLDS)
+    curve = roc_curve(probability, outcome)
+    prevalence = np.mean(outcome)
+    rule = np.searchsorted(curve.thresholds, THRESHOLDS)
+    odds = THRESHOLDS / (1 - THRESHOLDS)
     caught = np.nan_to_num(curve.sensitivity[rule]) * prevalence
     false_alarms = np.nan_to_num(1 - curve.specificity[rule]) * (1 - prevalence)
     gains = {"net_benefit": caught - odds * false_alarms, "net_benefit_all": prevalence - odds * (1 - prevalence)}

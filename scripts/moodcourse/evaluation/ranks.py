@@ -33,7 +33,8 @@ def concordance(marker: Floats, time: Floats, event: Flags, weights: Floats) -> 
         """The weight of the pairs within a block in which an event of one set is outlasted by one of the other."""
         position = block * span + moment
         order = np.argsort(position[later])
-        ordered, reached = position[later][order], np.append(0, np.cumsum(weights[later][order]))
+        ordered = position[later][order]
+        reached = np.append(0, np.cumsum(weights[later][order]))
         start, end = np.searchsorted(ordered, [position[earlier] + 1, (block[earlier] + 1) * span])
         return float(weights[earlier] @ (reached[end] - reached[start]))
 

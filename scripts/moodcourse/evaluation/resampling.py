@@ -29,6 +29,8 @@ def realign(reference: Floats, centres: Floats) -> Integers:
 def overlap(original: Integers, resampled: Integers, groups: int) -> tuple[Floats, Floats]:
     """For each group, counted from 0: the share of its members who stay in it, and the Jaccard index."""
     table = np.bincount(original * groups + resampled, minlength=groups**2).reshape(groups, groups)
-    kept, before, after = np.diag(table), table.sum(axis=1), table.sum(axis=0)
+    kept = np.diag(table)
+    before = table.sum(axis=1)
+    after = table.sum(axis=0)
     with np.errstate(invalid="ignore"):
         return kept / before, kept / (before + after - kept)

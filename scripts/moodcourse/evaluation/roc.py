@@ -42,7 +42,8 @@ def _tally(marker: Floats, outcome: Flags, weights: Floats | None = None) -> _Ta
     values, rank = np.unique(np.asarray(marker, dtype=float), return_inverse=True)
     if np.isnan(values).any():
         raise ValueError("A marker cannot be missing.")
-    positive, weight = as_flags(outcome), 1.0 if weights is None else np.asarray(weights, dtype=float)
+    positive = as_flags(outcome)
+    weight = 1.0 if weights is None else np.asarray(weights, dtype=float)
     yes, no = (np.bincount(rank, side * weight, len(values)).astype(float) for side in (positive, ~positive))
     return _Tally(values, rank, yes, no)
 

@@ -64,7 +64,8 @@ class Design:
 
     def covariance(self, influence: Floats) -> Floats:
         """Of estimates that have a row each here, holding every respondent's weighted influence."""
-        stratum, sizes = self.stratum_of_psu, np.bincount(self.stratum_of_psu)
+        stratum = self.stratum_of_psu
+        sizes = np.bincount(self.stratum_of_psu)
         if len(stratum) < 2:
             return np.full((len(influence),) * 2, nan)
         size = sizes[stratum]
@@ -97,7 +98,8 @@ class Design:
         (rows, row), (columns, column) = (np.unique(values[known], return_inverse=True) for values in (first, second))
         if min(len(rows), len(columns)) < 2:
             return Association()
-        n, design = int(known.sum()), self.domain(known)
+        n = int(known.sum())
+        design = self.domain(known)
         cell = row * len(columns) + column
         linearised = [design._linearise((cell == each).astype(float)) for each in range(len(rows) * len(columns))]
         shares, influence = map(np.array, zip(*linearised, strict=True))
@@ -107,26 +109,27 @@ class Design:
         contrasts = np.kron(np.diff(np.eye(len(rows))), np.diff(np.eye(len(columns))))
         scaled = contrasts * np.divide(1, shares, out=np.zeros_like(shares), where=shares > 0)[:, None]
         effects = n * np.linalg.pinv(contrasts.T @ scaled) @ scaled.T @ design.covariance(influence) @ scaled
-        total, freedom = float(np.trace(effects)), self.degrees_of_freedom(known)
+        total = float(np.trace(effects))
+        freedom = self.degrees_of_freedom(known)
         if not (total > 1e-12 and freedom):
             return Association(pearson, cramers_v=v)
-        f, df = pearson / total, total**2 / float(np.trace(effects @ effects))
+        f = pearson / total
+        df = total**2 / float(np.trace(effects @ effects))
         return Association(pearson, f * len(effects), f, df, df * freedom, float(fdtrc(df, df * freedom, f)), v)
 
     def resampled_weights(self, rng: np.random.Generator) -> Floats:
         """Rao and Wu's bootstrap: n - 1 of each stratum's n PSUs, with replacement. A lone PSU is always kept."""
         sizes = np.bincount(self.stratum_of_psu)
-        by_stratum, drawn_from = (
-            np.argsort(self.stratum_of_psu, kind="stable"),
-            np.repeat(np.arange(len(sizes)), np.maximum(sizes - 1, 1)),
-        )
+        by_stratum = np.argsort(self.stratum_of_psu, kind="stable")
+        drawn_from = np.repeat(np.arange(len(sizes)), np.maximum(sizes - 1, 1))
         drawn = by_stratum[(np.cumsum(sizes) - sizes)[drawn_from] + rng.integers(sizes[drawn_from])]
         factor = np.bincount(drawn, minlength=len(by_stratum)) * (sizes / np.maximum(sizes - 1, 1))[self.stratum_of_psu]
         return self.weight * factor[self.psu]
 
     def _linearise(self, values: Floats) -> tuple[float, Floats]:
         weight = np.where(np.isnan(values), 0, self.weight)
-        share, values = weight / weight.sum(), np.nan_to_num(values)
+        share = weight / weight.sum()
+        values = np.nan_to_num(values)
         mean = float(np.average(values, weights=weight))
         return mean, share * (values - mean)
 

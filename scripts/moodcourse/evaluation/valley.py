@@ -68,7 +68,8 @@ class Windows:
             squares = np.diag(products)
             # A row is a middle window, and a column an outer one.
             z = may_peak * (counts - counts[:, None]) / np.sqrt(squares + squares[:, None] - 2 * products + 1)
-            left, right = np.tril(z), np.triu(z)
+            left = np.tril(z)
+            right = np.triu(z)
             weaker = np.minimum(left.max(axis=1), right.max(axis=1)) * (np.abs(CENTRES - 0.5) < 0.5)
             if weaker[at := weaker.argmax()] > best.promise:
                 best = cls(CENTRES[[left[at].argmax(), at, right[at].argmax()]], width, float(weaker[at]))

@@ -16,7 +16,8 @@ _IMPORT = re.compile(r"(?:from|import) moodcourse\.?([\w.]*)(?: import (\([^)]*\
 
 @cache
 def code_digest(*scripts: Path) -> str:
-    reached, pending = set(scripts), list(scripts)
+    reached = set(scripts)
+    pending = list(scripts)
     while pending:
         new = used_by(pending.pop()) - reached
         reached |= new

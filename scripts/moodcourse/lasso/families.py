@@ -161,12 +161,14 @@ class Breslow(Family):
         return self._expected(self.weights[fit] * self._risk(eta), self.deaths[fit])
 
     def absorbed(self, eta: Floats, fit: int, x: Floats) -> Floats:
-        risk, used = self.weights[fit] * self._risk(eta), self.deaths[fit] > 0
+        risk = self.weights[fit] * self._risk(eta)
+        used = self.deaths[fit] > 0
         means = self._at_risk(x.T * risk)[:, used] / self._at_risk(risk)[used]
         return (means * np.sqrt(self.deaths[fit, used])).T
 
     def _deviances(self, eta: Floats, risk: Floats, fits: slice) -> Floats:
-        deaths, died = self.deaths[fits], np.flatnonzero(self.rows.y)
+        deaths = self.deaths[fits]
+        died = np.flatnonzero(self.rows.y)
         by_time = xlogy(deaths, self._at_risk(self.weights[fits] * risk)) - xlogy(deaths, deaths)
         return 2 * (by_time.sum(axis=1) - (self.events[fits, died] * eta[:, died].astype(float)).sum(axis=1))
 

@@ -33,7 +33,8 @@ def draw_folds(
 
 def _place_clusters(shares: Floats, count: int, rng: np.random.Generator) -> Integers:
     """Give each cluster to the fold that so far holds least of the strata in it."""
-    held, folds = np.zeros((count, shares.shape[1])), np.empty(len(shares), dtype=np.int64)
+    held = np.zeros((count, shares.shape[1]))
+    folds = np.empty(len(shares), dtype=np.int64)
     # Large clusters go first, as they are hardest to balance; the jitter lets the seed matter when all sizes differ.
     order = np.argsort(-shares.max(axis=1) * rng.uniform(0.5, 1, len(shares)))
     for turn, cluster in enumerate(order):

@@ -44,7 +44,8 @@ def step_groups(
 
     `residuals` is filled with the derivatives of the profiled log-likelihood by the linear predictor.
     """
-    groups, longest = len(edges) - 1, 0.0
+    groups = len(edges) - 1
+    longest = 0.0
     pull, information, skew = np.empty(groups), np.empty(groups), np.empty(groups)
     for fit in range(len(odds)):
         for group in range(groups):

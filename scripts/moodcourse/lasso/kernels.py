@@ -130,7 +130,9 @@ def _minimise(
                 gain, entering = excess**2 / information[j, j], j
         if entering < 0:
             break
-        active[size], sign[entering], is_active[entering] = entering, np.sign(slope[entering]), True
+        active[size] = entering
+        sign[entering] = np.sign(slope[entering])
+        is_active[entering] = True
         _append(information, factor, active, size, ridge, step)
         size += 1
 

@@ -48,7 +48,8 @@ def cross_validate(
         raise ValueError("Cross-validation needs at least two folds.")
     for k in range(len(labels)):
         require_information(problem.outcome, rows.y[fold != k], " once one cross-validation fold is left out")
-    solver, sizes = Solver(problem, rows, fold, tolerance), np.bincount(fold, rows.weights)
+    solver = Solver(problem, rows, fold, tolerance)
+    sizes = np.bincount(fold, rows.weights)
     fits, deviance, error = [], [], []
     sequence = _sequence(solver, penalties)
     for fit in _walk(solver, sequence, may_end=penalties is None):
@@ -81,7 +82,8 @@ def _may_dip_again(solver: Solver, best: LassoFit, last: LassoFit, remaining: Fl
 
 def _sequence(solver: Solver, given: ArrayLike | None) -> Floats:
     if given is None:
-        (people, terms), largest = solver.family.rows.x.shape, solver.largest_penalty()
+        (people, terms) = solver.family.rows.x.shape
+        largest = solver.largest_penalty()
         return largest * np.geomspace(1, 1e-2 if people < terms else 1e-4, PATH_LENGTH if largest else 1)
     penalties = np.unique(np.asarray(given, dtype=float))[::-1]
     if not (len(penalties) and np.isfinite(penalties).all() and penalties[-1] >= 0):

@@ -85,7 +85,8 @@ def require_information(outcome: Outcome, y: Floats, where: str = "") -> None:
 
 
 def checked_rows(problem: Problem) -> Rows:
-    x, outcome = np.asarray(problem.x, dtype=float), problem.outcome
+    x = np.asarray(problem.x, dtype=float)
+    outcome = problem.outcome
     if x.ndim != 2:
         raise ValueError(f"x must be a table of rows and terms, but has shape {x.shape}.")
     n = len(x)
@@ -101,7 +102,8 @@ def checked_rows(problem: Problem) -> Rows:
     kept = np.flatnonzero(weights)
     require_information(outcome, y[kept])
 
-    group, labels = np.zeros(n, dtype=np.int64), np.array([])
+    group = np.zeros(n, dtype=np.int64)
+    labels = np.array([])
     if problem.groups is not None:
         names = np.asarray(problem.groups).astype(str)
         if not isinstance(outcome, Binomial) or names.shape != (n,):

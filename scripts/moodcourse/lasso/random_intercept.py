@@ -44,7 +44,8 @@ class RandomIntercept(Logistic):
         return eta + self._spread(self.group_effects)
 
     def absorbed(self, eta: Floats, fit: int, x: Floats) -> Floats:
-        second, variance = self.curvature(eta, fit), self.variance[fit]
+        second = self.curvature(eta, fit)
+        variance = self.variance[fit]
         totals = group_totals(second, np.ascontiguousarray(x), self.edges)
         return totals * np.sqrt(variance / (1 + variance * self._sums(second)))[:, None]
 

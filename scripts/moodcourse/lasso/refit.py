@@ -39,8 +39,10 @@ def fit_mixed_logistic(
     used = _independent(gram(design.x, rows.weights / rows.weights.sum()))
     two_valued = ((rows.x == rows.x.min(axis=0)) | (rows.x == rows.x.max(axis=0))).all(axis=0)
     span = np.where(two_valued, np.ptp(rows.x, axis=0) / design.scale, 2)
-    prior, held = np.append(0, (span / PRIOR_SCALE) ** 2), np.zeros(len(used), dtype=bool)
-    columns, family = np.ascontiguousarray(design.x[:, used]), Logistic(rows, rows.weights[None])
+    prior = np.append(0, (span / PRIOR_SCALE) ** 2)
+    held = np.zeros(len(used), dtype=bool)
+    columns = np.ascontiguousarray(design.x[:, used])
+    family = Logistic(rows, rows.weights[None])
     # Separation is sought without the groups, where the likelihood is concave.
     while True:
         optimum = _maximise(family, columns, (prior * held)[used])
@@ -53,12 +55,15 @@ def fit_mixed_logistic(
         optimum = _maximise(family, columns, (prior * held)[used], optimum.solution)
         if not optimum.converged or family.variance[0] > LARGEST_VARIANCE / 2:
             # The terms and the groups separate the outcome between them.
-            held, family = used, RandomIntercept(rows, rows.weights[None], 1e-7)
+            held = used
+            family = RandomIntercept(rows, rows.weights[None], 1e-7)
             optimum = _maximise(family, columns, prior[used])
 
-    solution, errors = np.zeros(len(used)), np.full(len(used), np.nan)
+    solution = np.zeros(len(used))
+    errors = np.full(len(used), np.nan)
     covariance = np.linalg.inv(optimum.information)
-    solution[used], errors[used] = optimum.solution, np.sqrt(covariance.diagonal())
+    solution[used] = optimum.solution
+    errors[used] = np.sqrt(covariance.diagonal())
     intercept, coefficients = design.original(solution)
     origin = np.append(1, -design.centre / design.scale)[used]
     return MixedLogistic(
@@ -78,7 +83,8 @@ def fit_mixed_logistic(
 
 def _independent(correlation: Floats) -> Flags:
     """The columns that are no combination of earlier ones."""
-    left, used = correlation.copy(), np.zeros(len(correlation), dtype=bool)
+    left = correlation.copy()
+    used = np.zeros(len(correlation), dtype=bool)
     for j in range(len(left)):
         if left[j, j] > 1e-9:
             used[j] = True

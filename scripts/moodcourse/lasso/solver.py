@@ -72,7 +72,8 @@ class Solver:
 
     def _set_penalty_scale(self, problem: Problem, weights: Floats) -> None:
         """As in glmnet, each fit standardises by its own rows, and the penalty factors sum to the number of terms."""
-        x, total = self.design.x, weights.sum(axis=1, keepdims=True)
+        x = self.design.x
+        total = weights.sum(axis=1, keepdims=True)
         factors = np.ones(x.shape[1] - 1)
         factors[list(problem.unpenalised)] = 0
         factors *= len(factors) / max(factors.sum(), 1)
@@ -111,14 +112,16 @@ class Solver:
             information -= gram(absorbed)
         np.fill_diagonal(information, np.maximum(information.diagonal(), 0) + floor)
         self.state.factored[fit] = False
-        self.anchor[fit], self.anchor_weights[fit] = eta, curvature / curvature.sum()
+        self.anchor[fit] = eta
+        self.anchor_weights[fit] = curvature / curvature.sum()
 
     def _drift(self, eta: Floats) -> Floats:
         change = eta - self.anchor
         return np.sqrt(np.einsum("ij,ij,ij->i", change, change, self.anchor_weights))
 
     def _refresh(self, struggling: Flags) -> None:
-        x, eta = self.design.x, self.family.with_effects(self.eta)
+        x = self.design.x
+        eta = self.family.with_effects(self.eta)
         drift = self._drift(eta)
         if drift.max() <= DRIFT and not struggling.any():
             return
@@ -137,7 +140,8 @@ class Solver:
             self._store(fit, eta[fit], curvature, gram(x, curvature))
 
     def _converge(self, penalty: Floats, small: float) -> bool:
-        score, struggling = self._score(), np.zeros(len(penalty), dtype=bool)
+        score = self._score()
+        struggling = np.zeros(len(penalty), dtype=bool)
         for count in range(1, MOST_STEPS):
             self._refresh(struggling)
             start, before = self.point, self.eta
@@ -146,7 +150,9 @@ class Solver:
             moving = decrement > small
             if not moving.any():
                 return True
-            step, share, previous = self.point - start, np.ones(len(penalty)), score
+            step = self.point - start
+            share = np.ones(len(penalty))
+            previous = score
             # By convexity a step descends if the slope along it has not turned. A short one may turn a little.
             allowed = np.where(np.abs(self.eta - before).max(axis=1) < 1, 1.5, 1) * decrement
             for _ in range(30):
@@ -167,7 +173,9 @@ class Solver:
     def foresee(self, penalties: Floats) -> Iterator[tuple[float, int]]:
         """The first fit's fall in deviance and its number of terms at later penalties, by its quadratic model."""
         state = Quadratics._make(array[:1].copy() for array in self.state)
-        point, score, negligible = self.point[0], self._score()[0], self.small * 1e-4
+        point = self.point[0]
+        score = self._score()[0]
+        negligible = self.small * 1e-4
         for penalty in penalties:
             bounds = penalty * self.unit_penalty[:1] + self.barred[:1]
             curved = minimise(state, point[None], score[None], bounds, negligible, self.ridge)[0]

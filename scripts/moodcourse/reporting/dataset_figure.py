@@ -38,11 +38,13 @@ def check_exhibit(overview: Overview) -> document.Exhibit:
 
 
 def check_figure(dataset: Dataset, overview: Overview) -> Figure:
-    about, arm_of = dataset.description, arm_of_each_patient(dataset).to_numpy()
+    about = dataset.description
+    arm_of = arm_of_each_patient(dataset).to_numpy()
     # The control comes first, and so has one colour in every data set.
     arms = sorted(overview.arms.nlargest(MOST_ARMS, "patients")["arm"], key=lambda arm: (arm != about.control, arm))
     heights = [0.25 + 1.85 * grid_shape(len(arms), ARMS_PER_ROW)[0], 0.2 + 1.7 * grid_shape(3, 3)[0]]
-    scale, figure = about.scale, new_figure(sum(heights), about.simulated)
+    scale = about.scale
+    figure = new_figure(sum(heights), about.simulated)
     top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=heights)[:, 0]
     panels = panel_grid(top, len(arms), ARMS_PER_ROW, "Week", scale.axis_label)
     retention, baselines, later = add_panels(bottom, 3, 3)
@@ -52,7 +54,8 @@ def check_figure(dataset: Dataset, overview: Overview) -> Figure:
     edges = np.arange(scale.minimum - min(width, 1) / 2, scale.maximum + width, width)
     drawn = without_late_visits(dataset.courses)
     for number, (arm, panel) in enumerate(zip(arms, panels, strict=True), 1):
-        colour, table = group_colour(number), overview.visits[overview.visits["arm"] == arm]
+        colour = group_colour(number)
+        table = overview.visits[overview.visits["arm"] == arm]
         courses = drawn.take(np.flatnonzero(arm_of == arm))
         _spaghetti(panel, courses, table, colour)
         panel.set_title(f"{wrapped(arm, panel)}\nn = {len(courses):,}")

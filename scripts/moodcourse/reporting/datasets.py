@@ -88,7 +88,8 @@ def describe_dataset(
         VISITS.exhibit(overview.visits, shown),
         FLOW.exhibit(flow, title="Rows and patients"),
     ]
-    findings, cautions = _findings(dataset, overview), _cautions(flow, overview)
+    findings = _findings(dataset, overview)
+    cautions = _cautions(flow, overview)
     return document.section(
         f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, cautions, exhibits
     )

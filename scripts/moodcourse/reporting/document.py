@@ -19,7 +19,8 @@ def table(
     """The first `text_columns` and a last "Note" are text, and the rest numbers. `source` names the CSV file."""
     cells = [[str(cell) for cell in row] for row in rows]
     if header[-1] == "Note" and not any(row[-1] for row in cells):
-        header, cells = header[:-1], [row[:-1] for row in cells]
+        header = header[:-1]
+        cells = [row[:-1] for row in cells]
     return {
         "kind": "Table",
         "title": title,

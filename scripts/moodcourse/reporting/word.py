@@ -44,7 +44,8 @@ def write_word(sections: list[Section], path: str | Path) -> None:
 def _blank_document() -> Document:
     file = docx.Document()
     page, properties = file.sections[0], file.core_properties
-    page.orientation, (page.page_width, page.page_height) = WD_ORIENT.LANDSCAPE, map(Mm, PAGE_MM)
+    page.orientation = WD_ORIENT.LANDSCAPE
+    (page.page_width, page.page_height) = map(Mm, PAGE_MM)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(MARGIN_MM)
     properties.title, properties.author, properties.comments = "Tables", "", ""
     properties.created = properties.modified = datetime(2000, 1, 1)
@@ -55,8 +56,12 @@ def _blank_document() -> Document:
     looks |= {"TableText": (9, 1, 1), "TableNumber": (9, 1, 1), "TableNote": (8, 3, 6)}
     for name, (size, before, after) in looks.items():
         font, paragraph = file.styles[name].font, file.styles[name].paragraph_format
-        font.name, font.size, font.color.rgb = "Times New Roman", Pt(size), RGBColor(0, 0, 0)
-        paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(before), Pt(after), 1
+        font.name = "Times New Roman"
+        font.size = Pt(size)
+        font.color.rgb = RGBColor(0, 0, 0)
+        paragraph.space_before = Pt(before)
+        paragraph.space_after = Pt(after)
+        paragraph.line_spacing = 1
     file.styles["Caption"].paragraph_format.keep_with_next = True
     file.styles["TableNumber"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     return file
@@ -92,7 +97,8 @@ def _table_xml(table: Exhibit) -> str:
 
 def _column_widths(table: Exhibit) -> list[int]:
     """In twips. Where the page is too narrow, long text gives way first."""
-    letters, room = column_letters(table, 90), PAGE_MM[0] - 2 * MARGIN_MM
+    letters = column_letters(table, 90)
+    room = PAGE_MM[0] - 2 * MARGIN_MM
     for most in range(90, SHORT_COLUMN - 1, -1):
         widths = [PADDING_MM + LETTER_MM * min(count, most) for count in letters]
         if sum(widths) <= room:

@@ -29,7 +29,8 @@ def write_workbook(sections: list[Section], path: str | Path) -> None:
 
 
 def _add_sheet(book: Workbook, section_title: str, table: Exhibit) -> None:
-    sheet, widths = book.add_worksheet(table["label"]), [letters + 3 for letters in column_letters(table, 70)]
+    sheet = book.add_worksheet(table["label"])
+    widths = [letters + 3 for letters in column_letters(table, 70)]
     sheet.hide_gridlines(2)
     sheet.freeze_panes(HEADER_ROW + 1, 0)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

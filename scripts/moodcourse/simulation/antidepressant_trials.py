@@ -41,7 +41,8 @@ def true_log_odds(
 
 def simulate_pool(name: str, seed: int, patients: int | None = None) -> dict[str, pd.DataFrame]:
     """The visits and subjects tables. A small pool has fewer trials, of about 100 patients each."""
-    rng, n = stream(seed, name), patients or ENROLLED
+    rng = stream(seed, name)
+    n = patients or ENROLLED
     trials = min(TRIALS, max(n // 100, 2))
     trial = np.sort(rng.choice(trials, n, p=rng.dirichlet(np.full(trials, 8))))
     on_placebo = rng.random(n) < PLACEBO_SHARE
@@ -55,7 +56,9 @@ def simulate_pool(name: str, seed: int, patients: int | None = None) -> dict[str
     relief = expit(rng.normal(-0.95 - 0.3 * on_placebo, 1.05))
     early = rng.binomial(baseline, 1 - relief[:, None]) + rng.binomial(ITEM_MAXIMA - baseline, 0.045)
 
-    before, after, improved = baseline.sum(axis=1), early.sum(axis=1), dict(enumerate((early < baseline).T, 1))
+    before = baseline.sum(axis=1)
+    after = early.sum(axis=1)
+    improved = dict(enumerate((early < baseline).T, 1))
     log_odds = true_log_odds(improved, 5 * (before - after) >= before, before, age, on_placebo)
     responds = rng.random(n) < expit(log_odds + rng.normal(0, TRIAL_SD, trials)[trial])
     totals = _later_totals(before, after, responds, rng)
@@ -80,7 +83,8 @@ def simulate_pool(name: str, seed: int, patients: int | None = None) -> dict[str
 
 def _later_totals(baseline: Integers, early: Integers, responds: Flags, rng: np.random.Generator) -> list[Integers]:
     """At weeks 4, 6, 8 and 12. That at week 6 is at most half the baseline just for responders."""
-    n, half = len(baseline), baseline // 2
+    n = len(baseline)
+    half = baseline // 2
     remaining = expit(2 * (early / baseline - 0.7) + rng.normal(0, 0.9, n))
     six = np.where(responds, np.ceil(half * remaining**0.5), half + 1 + np.floor(0.6 * baseline * remaining))
     four = 0.45 * early + 0.55 * six + rng.normal(0, 2.2, n)

@@ -63,7 +63,8 @@ def simulate_survey(
 ) -> dict[str, pd.DataFrame]:
     rng = stream(seed, name)
     people = _sample(rng, patients or sum(COUNTRIES.values()))
-    n, unit = len(people), people.groupby(["stratum", "psu"]).ngroup().to_numpy()
+    n = len(people)
+    unit = people.groupby(["stratum", "psu"]).ngroup().to_numpy()
     severity = 0.2 * rng.normal(size=n)[unit] + np.sqrt(1 - 0.2**2) * rng.normal(size=n)
     for answer, (prevalence, loading) in ANSWERS.items():
         liability = loading * severity + np.sqrt(1 - loading**2) * rng.normal(size=n)
@@ -72,7 +73,8 @@ def simulate_survey(
     people["onset_age"] = np.clip(onset.round(), 4, 85).astype(int)
     people["age"] = np.clip(people["onset_age"] + rng.gamma(0.8, 18.7, n).astype(int), 18, 98)
 
-    variables, risk = Variables(name, people), np.ones((n, 4))
+    variables = Variables(name, people)
+    risk = np.ones((n, 4))
     for condition, effects in ratios.items():
         risk[variables.satisfying(condition, name) == 1] *= effects
     years = (people["age"] - people["onset_age"]).to_numpy()
@@ -84,7 +86,8 @@ def _sample(rng: np.random.Generator, n: int) -> pd.DataFrame:
     people = pd.DataFrame({"respondent": [f"SIM-{number + 1}" for number in range(n)]})
     people["country"] = everyone[np.arange(n) * len(everyone) // n]
     by_country = people.groupby("country")
-    place, size = by_country.cumcount(), by_country["country"].transform("size")
+    place = by_country.cumcount()
+    size = by_country["country"].transform("size")
     within = place * np.maximum(size // STRATUM_SIZE, 1) // size
     people["stratum"] = people.groupby(["country", within], sort=False).ngroup() + 1
     return people.assign(psu=place % 2 + 1, weight=rng.lognormal(-0.125, 0.5, n).round(4) + 0.0001)

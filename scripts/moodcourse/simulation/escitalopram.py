@@ -29,7 +29,8 @@ ADVERSE_EVENTS = {"NAUSEA": (0.08, 0.17), "HEADACHE": (0.16, 0.18), "DRY_MOUTH":
 
 
 def simulate_trials(name: str, seed: int, patients: int | None = None) -> dict[str, pd.DataFrame]:
-    rng, n = stream(seed, name), patients or PATIENTS
+    rng = stream(seed, name)
+    n = patients or PATIENTS
     on_drug, member, scores, seen = simulate_courses(n, rng)
     arm = np.where(on_drug, "Escitalopram", "Placebo")
     reasons = {name: rng.choice(REASONS, n, p=counts / counts.sum()) for name, counts in REASON_COUNTS.items()}

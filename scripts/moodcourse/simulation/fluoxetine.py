@@ -18,7 +18,8 @@ WEEKS = np.array([0, 1, 2, 3, 4, 6, 8, 10, 11, 12])
 NODES = np.array([0, 4, 8, 12])
 NODE_SD = np.array([2.9, 4.9, 5.4, 6.2])
 NODE_CORRELATION = np.array([[1, 0.4, 0.25, 0.2], [0.4, 1, 0.66, 0.3], [0.25, 0.66, 1, 0.7], [0.2, 0.3, 0.7, 1]])
-ATYPICAL_SHARE, ATYPICAL_EFFECT = 0.35, np.array([0.3, 1.6, 1.5, 1.2])
+ATYPICAL_SHARE = 0.35
+ATYPICAL_EFFECT = np.array([0.3, 1.6, 1.5, 1.2])
 RESIDUAL_SD = 2.7
 FOLLOW_UP_DAYS = 364
 PLACEBO_HAZARD_RATIO = 2.1
@@ -47,7 +48,8 @@ STUDIES = {
 
 def simulate_study(name: str, seed: int, patients: int | None = None) -> dict[str, pd.DataFrame]:
     """The visits, subjects and relapse tables, laid out as config/layouts describes them."""
-    study, rng = STUDIES[name], stream(seed, name)
+    study = STUDIES[name]
+    rng = stream(seed, name)
     n = patients or study.enrolled
     ids = np.array([f"SIM-{name[-1].upper()}{number:04d}" for number in range(1, n + 1)])
     atypical = rng.random(n) < ATYPICAL_SHARE

@@ -44,7 +44,9 @@ def observe(curves: Floats, residual_variance: float, rng: np.random.Generator) 
 
 def simulate_trial(name: str, seed: int, patients: int | None = None) -> dict[str, pd.DataFrame]:
     """Placebo against one drug, on Weibull-plus-linear curves, in whole points of the scale."""
-    rng, n, truth = stream(seed, name), patients or ENROLLED, GENERATORS["weibull_linear"]
+    rng = stream(seed, name)
+    n = patients or ENROLLED
+    truth = GENERATORS["weibull_linear"]
     treated = rng.permutation(n) % 2 == 1
     curves = draw_curves(truth, n, rng, np.outer(treated, DRUG_EFFECT))
     scores = np.clip(np.round(observe(curves, truth.residual_variance, rng)), 0, 52)

@@ -42,7 +42,9 @@ def _floor(n: int, half: Flags, rng: Draw) -> Floats:
 
 
 def _weibull(n: int, half: Flags, rng: Draw) -> Floats:
-    start, time, shape = rng.normal(30, 4, (n, 1)), rng.lognormal(np.log(7), 0.8, (n, 1)), rng.lognormal(0, 0.3, (n, 1))
+    start = rng.normal(30, 4, (n, 1))
+    time = rng.lognormal(np.log(7), 0.8, (n, 1))
+    shape = rng.lognormal(0, 0.3, (n, 1))
     return start * np.exp(-((WEEKS / time) ** shape))
 
 
@@ -106,7 +108,8 @@ def simulate_population(population: str, dropout: str, n: int, rng: Draw, drug_e
 
     The drug takes `drug_effect` points off everyone by the last visit; in the three classes, from week 2 on.
     """
-    scale, trial = SCALES["madrs"], np.zeros(n, dtype=bool)
+    scale = SCALES["madrs"]
+    trial = np.zeros(n, dtype=bool)
     if population == THREE_CLASSES:
         on_drug, _, scores, seen = simulate_courses(n, rng, drug_effect)
         return _dataset(scale, on_drug, trial, scores, seen)
@@ -115,7 +118,8 @@ def simulate_population(population: str, dropout: str, n: int, rng: Draw, drug_e
         trial = rng.permutation(n) % 2 == 1
     scores = _scores(population, trial if trial.any() else on_drug, on_drug, drug_effect, rng)
     if population == "seven_points":
-        scale, scores = Scale(CUSTOM, 1, 7, 2), 1 + scores / 8
+        scale = Scale(CUSTOM, 1, 7, 2)
+        scores = 1 + scores / 8
     scores = np.clip(np.round(scores), scale.minimum, scale.maximum)
     seen = attendance(scores, rng) if dropout == "ill" else np.ones(scores.shape, dtype=bool)
     if dropout == "middle":
@@ -130,7 +134,9 @@ def _dataset(scale: Scale, on_drug: Flags, trial: Flags, scores: Floats, seen: F
         {"trial": np.where(trial, "B", "A"), "subject": ids, "arm": np.where(on_drug, "Drug", "Placebo")}
     )
     order = np.argsort(trial, kind="stable")
-    subjects, scores, seen = subjects.iloc[order].reset_index(drop=True), scores[order], seen[order]
+    subjects = subjects.iloc[order].reset_index(drop=True)
+    scores = scores[order]
+    seen = seen[order]
     patient, visit = np.nonzero(seen)
     visits = subjects.loc[patient, ["trial", "subject"]].assign(week=WEEKS[visit].astype(float), score=scores[seen])
     return Dataset(Description("simulated", scale, "Placebo", simulated=True), visits.reset_index(drop=True), subjects)

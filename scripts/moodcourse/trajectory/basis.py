@@ -62,9 +62,11 @@ class Basis:
             degree, knots = DEGREES[spec], []
         elif "bspline" in spec:
             shares = np.linspace(0, 1, spec["bspline"] - 2)[1:-1]
-            degree, knots = 3, np.quantile(times[times <= period_end], shares).tolist()
+            degree = 3
+            knots = np.quantile(times[times <= period_end], shares).tolist()
         else:
-            degree, knots = 1, sorted(map(float, spec["piecewise"]))
+            degree = 1
+            knots = sorted(map(float, spec["piecewise"]))
         if not all(first < knot < period_end for knot in knots):
             raise Unidentified(f"a knot lies outside the study period, weeks {first:g} to {period_end:g}")
         return cls(basis_name(spec), degree, tuple(knots), first, last, period_end)

@@ -60,7 +60,8 @@ class Design:
         scores = courses.scores[runs(courses.starts[order], courses.visit_counts[order])]
         row = runs(row_start[pattern[order]], courses.visit_counts[order])
         mean_score = np.bincount(row, scores) / np.repeat(patients, visits)
-        deviations, deviation_start = scores - mean_score[row], offsets(patients * visits)
+        deviations = scores - mean_score[row]
+        deviation_start = offsets(patients * visits)
         patterns = Patterns(
             row_start,
             np.ascontiguousarray(fixed_rows),
@@ -136,11 +137,16 @@ def _number(values: Floats | Integers) -> Integers:
 
 def _number_patterns(courses: Courses, time_code: Integers, mean_design: Integers) -> Integers:
     """Equal for patients with the same times and covariates, found by refining several visits at a time."""
-    label, starts, counts = mean_design.copy(), courses.starts, courses.visit_counts
-    active, most, width = np.arange(len(courses)), int(counts.max()), int(time_code.max() + 1).bit_length()
+    label = mean_design.copy()
+    starts = courses.starts
+    counts = courses.visit_counts
+    active = np.arange(len(courses))
+    most = int(counts.max())
+    width = int(time_code.max() + 1).bit_length()
     together = min((62 - (2 * len(time_code)).bit_length()) // width, most)
     for first in range(0, most, together):
-        active, visits = active[counts[active] > first], first + np.arange(together)
+        active = active[counts[active] > first]
+        visits = first + np.arange(together)
         digits = (1 + time_code.take(starts[active, None] + visits, mode="clip")) * (visits < counts[active, None])
         key = (label[active] << width * together) + digits @ (1 << width * np.arange(together))
         label[active] = label.max() + 1 + _number(key)

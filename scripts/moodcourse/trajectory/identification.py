@@ -34,12 +34,14 @@ def identified_rank(design: Design) -> int:
 def _covariance_gram(design: Design) -> Floats:
     """V is linear in D and the residual variances. These are the inner products of its derivatives."""
     data = design.patterns
-    q, groups = data.random.shape[1], data.residual_group.max() + 1
+    q = data.random.shape[1]
+    groups = data.residual_group.max() + 1
     weight = np.diff(data.patient_start) * np.diff(data.row_start)
     examined = np.zeros(len(weight), dtype=bool)
     examined[np.argsort(-weight, kind="stable")[:PATTERNS_EXAMINED]] = True
     rows = np.repeat(examined, np.diff(data.row_start))
-    z, indicators = data.random[rows], np.eye(groups)[data.residual_group[rows]]
+    z = data.random[rows]
+    indicators = np.eye(groups)[data.residual_group[rows]]
     visits = np.diff(data.row_start)[examined]
     products = z[:, :, None] * z[:, None, :]
     grams = np.add.reduceat(products, np.cumsum(visits) - visits)

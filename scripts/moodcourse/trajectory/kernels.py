@@ -124,7 +124,8 @@ def _add_square(
 @inlined
 def _exp(x: float) -> float:
     """For x ≤ 0, to 13 digits, and e⁻⁴⁰ below −40. Unlike the library's, it runs on several numbers at once."""
-    y, series = max(x, -40.0) / 64, 1.0
+    y = max(x, -40.0) / 64
+    series = 1.0
     for term in range(14, 0, -1):
         series = 1 + series * y * (1 / term)
     for _ in range(6):
@@ -156,7 +157,8 @@ def _classify(
     The innermost loops run over a block of patients, which lets the processor take several at a time.
     """
     e, share, largest, mass = work
-    classes, n = len(constant), data.row_start[pattern + 1] - data.row_start[pattern]
+    classes = len(constant)
+    n = data.row_start[pattern + 1] - data.row_start[pattern]
     start, end = data.patient_start[pattern], data.patient_start[pattern + 1]
     own_covariances = len(squares) > 0 and end - start > 1
     if own_covariances:
@@ -382,7 +384,9 @@ def condition(data: Patterns, mean: Floats, factors: Floats, residuals: Floats) 
 
     Writing the random effects as L u, the posterior of u is C⁻ᵀ times N(G (y − X β), I).
     """
-    rank, most, patterns = factors.shape[2], data.most_visits, len(data.row_start) - 1
+    rank = factors.shape[2]
+    most = data.most_visits
+    patterns = len(data.row_start) - 1
     w, offset, z = np.zeros(most), np.zeros(most), np.zeros((factors.shape[1], most))
     g = np.zeros((1, rank, most))
     evidence, roots = np.zeros((data.patient_start[-1], rank)), np.zeros((patterns, rank, rank))

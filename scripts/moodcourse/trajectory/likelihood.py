@@ -104,7 +104,8 @@ class Likelihood:
         """A step in an effect moves every class's β too, so that the mean of all patients stays where it is."""
         terms, effects = self.design.n_terms, self.design.estimable_effects
         order = np.append(terms + effects, np.arange(terms))
-        root, shared = inverse_root(information[order[:, None], order]), len(effects)
+        root = inverse_root(information[order[:, None], order])
+        shared = len(effects)
         of_effects = np.zeros((self.design.n_effects, shared))
         of_effects[effects] = root[:shared, :shared]
         scaling = _block_diagonal(*[np.sqrt(classes) * root[shared:, shared:]] * classes, of_effects)
@@ -113,7 +114,8 @@ class Likelihood:
 
     def _scaling_of_logits(self, classes: int) -> Floats:
         estimable = self.design.estimable_logits
-        strata, members = self.design.strata[:, estimable], np.bincount(self.design.patterns.stratum)
+        strata = self.design.strata[:, estimable]
+        members = np.bincount(self.design.patterns.stratum)
         scaling = np.zeros((self.design.strata.shape[1], len(estimable)))
         scaling[estimable] = inverse_root(strata.T @ (strata * members[:, None]) / (2 * classes))
         return scaling

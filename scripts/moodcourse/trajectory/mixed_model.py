@@ -31,7 +31,8 @@ class Posterior(NamedTuple):
     def given(cls, design: Design, mean: Floats, factor: Floats, residuals: Floats, scale: Floats) -> "Posterior":
         """Of `scale` · z, where the random effects are `factor` · z and z is standard normal."""
         evidence, roots = kernels.condition(design.patterns, mean.copy(), factor[None].copy(), residuals.copy())
-        roots, pattern = scale @ np.linalg.inv(roots).transpose(0, 2, 1), design.pattern
+        roots = scale @ np.linalg.inv(roots).transpose(0, 2, 1)
+        pattern = design.pattern
         return cls(np.einsum("iab,ib->ia", roots[pattern], evidence[design.position]), roots, pattern)
 
 
@@ -101,7 +102,8 @@ class MixedModel(ReadOnlyArrays):
         variances, axes = np.linalg.eigh(self.covariance)
         kept = np.flatnonzero(variances > NEGLIGIBLE_VARIANCE * (variances.sum() + self.residual_variance))[::-1]
         at_end = self.basis(np.array([self.basis.period_end]))[0] @ axes[:, kept]
-        spreads, signed = np.sqrt(variances[kept]), axes[:, kept] * np.where(at_end < 0, -1, 1)
+        spreads = np.sqrt(variances[kept])
+        signed = axes[:, kept] * np.where(at_end < 0, -1, 1)
         spreads.flags.writeable = signed.flags.writeable = False
         return spreads, signed
 

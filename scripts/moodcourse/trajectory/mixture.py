@@ -84,7 +84,9 @@ class Mixture:
 
     def posteriors(self, courses: Courses, covariates: Floats) -> list[Posterior]:
         """For each class, of the coefficients of every patient's own curve, supposing that they are in it."""
-        design, found, shifts = self.structure.design(courses, covariates), self.parameters, self.shifts(covariates)
+        design = self.structure.design(courses, covariates)
+        found = self.parameters
+        shifts = self.shifts(covariates)
         posteriors = []
         for at, coefficients in enumerate(with_effects(found.means.copy(), found.effects.copy())):
             factor = found.factors[at % len(found.factors)]

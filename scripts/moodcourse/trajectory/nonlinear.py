@@ -100,17 +100,20 @@ class _Likelihood:
 
     def __init__(self, like: NonlinearModel, courses: Courses, group: Integers, anchor: Floats | None = None) -> None:
         self._anchor = np.zeros((len(courses), SLOTS)) if anchor is None else anchor
-        self._like, self._terms = like, len(like.spreads)
+        self._like = like
+        self._terms = len(like.spreads)
         if (courses.weeks < 0).any() or ((group < 0) | (group >= len(like.means))).any():
             raise ValueError("Weeks must not be negative, and every patient's group must have means.")
-        weeks, logs = courses.weeks.copy(), _logarithms(courses.weeks)
+        weeks = courses.weeks.copy()
+        logs = _logarithms(courses.weeks)
         self._data = (offsets(courses.visit_counts), weeks, logs, courses.scores.copy(), group.astype(np.int64))
 
     def pack(self, parameters: NonlinearModel) -> Floats:
         return np.concatenate([parameters.means.ravel(), parameters.spreads, [np.log(parameters.residual_variance)]])
 
     def unpack(self, vector: Floats) -> NonlinearModel:
-        size, residual = self._like.means.size, float(np.exp(np.clip(vector[-1], -50, 50)))
+        size = self._like.means.size
+        residual = float(np.exp(np.clip(vector[-1], -50, 50)))
         return NonlinearModel(
             self._like.curve, vector[:size].reshape(-1, self._terms), np.abs(vector[size:-1]), residual
         )
@@ -151,10 +154,12 @@ def _padded(values: Floats) -> Floats:
 
 def _starting_values(curve: str, courses: Courses, groups: int) -> NonlinearModel:
     """One curve for everyone: a grid over the two logarithms, with least squares for the linear terms."""
-    terms, linear = len(CURVES[curve].terms), list(CURVES[curve].linear)
+    terms = len(CURVES[curve].terms)
+    linear = list(CURVES[curve].linear)
     logged = [slot for slot in range(terms) if slot not in linear]
     weeks, time, counts = np.unique(courses.weeks, return_inverse=True, return_counts=True)
-    weights, observed = np.sqrt(counts), np.bincount(time, courses.scores) / counts
+    weights = np.sqrt(counts)
+    observed = np.bincount(time, courses.scores) / counts
     if curve == "inverse_bateman":
         grid = product(np.array([0.2, 0.5, 1]) / weeks[-1], np.array([1, 2, 4, 8]) / weeks[-1])
     else:

@@ -25,7 +25,8 @@ MODE_STEPS, MODE_TOLERANCE = 200, 1e-17
 @inlined
 def _weibull(linear: bool, phi: Floats, weeks: Floats, logs: Floats, f: Floats, d: Floats, dd: Floats) -> None:
     """φ is A, log td, log b and h. Fill the values, slopes and the lower triangles of the curvatures."""
-    level, b = phi[0], math.exp(min(phi[2], 30.0))
+    level = phi[0]
+    b = math.exp(min(phi[2], 30.0))
     for j in range(len(weeks)):
         # Beyond these limits the curve is flat to machine precision.
         x = min(max(b * (logs[j] - phi[1]), -700.0), 6.0)
@@ -42,11 +43,14 @@ def _weibull(linear: bool, phi: Floats, weeks: Floats, logs: Floats, f: Floats, 
 @inlined
 def _inverse_bateman(phi: Floats, weeks: Floats, f: Floats, d: Floats, dd: Floats) -> None:
     """φ is A, D, log ke and log(ka − ke). Written with expm1, the curve is exact as ka nears ke."""
-    depth, ke, gap = phi[1], math.exp(min(phi[2], 30.0)), math.exp(min(max(phi[3], -200.0), 30.0))
+    depth = phi[1]
+    ke = math.exp(min(phi[2], 30.0))
+    gap = math.exp(min(max(phi[3], -200.0), 30.0))
     ka = ke + gap
     for j in range(len(weeks)):
         t = weeks[j]
-        decay, lost = math.exp(-ke * t), math.expm1(-gap * t)
+        decay = math.exp(-ke * t)
+        lost = math.expm1(-gap * t)
         # The fall is D · ka · decay · rise. A digit marks a derivative by that slot.
         rise = -lost / gap
         rise3 = t * (1 + lost) - rise
@@ -114,15 +118,21 @@ def condition(
 
     The derivatives allow for the modes' moving with the parameters. The search for û starts at `anchor`.
     """
-    patients, most = len(group), 1
+    patients = len(group)
+    most = 1
     for patient in range(patients):
         most = max(most, starts[patient + 1] - starts[patient])
     f, d, dd = np.zeros(most), np.zeros((most, SLOTS)), np.zeros((most, SLOTS, SLOTS))
     phi, trial, step, pull, tilt = np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS)
     gram, hessian = np.zeros((SLOTS, SLOTS)), np.zeros((SLOTS, SLOTS))
     root, inverse = np.zeros((SLOTS, SLOTS)), np.zeros((SLOTS, SLOTS))
-    loglik, by_mean, by_spread, by_residual = np.zeros(patients), np.zeros(means.shape), np.zeros(SLOTS), 0.0
-    modes, information, weight = anchor.copy(), np.zeros((len(means), SLOTS, SLOTS)), 1 / residual
+    loglik = np.zeros(patients)
+    by_mean = np.zeros(means.shape)
+    by_spread = np.zeros(SLOTS)
+    by_residual = 0.0
+    modes = anchor.copy()
+    information = np.zeros((len(means), SLOTS, SLOTS))
+    weight = 1 / residual
 
     for patient in range(patients):
         first, last, at = starts[patient], starts[patient + 1], group[patient]

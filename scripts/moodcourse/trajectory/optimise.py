@@ -50,7 +50,8 @@ def ascend(likelihood: Surface[Point], start: Point) -> tuple[Point, float, bool
 
 
 def _climb(likelihood: Surface[Point], start: Point, iterations: int) -> tuple[Point, float, float, bool]:
-    origin, scaling = likelihood.pack(start), likelihood.preconditioner(start)
+    origin = likelihood.pack(start)
+    scaling = likelihood.preconditioner(start)
 
     # One evaluation gives both. SciPy's own way of sharing it, jac=True, costs nearly as much as the evaluation.
     slopes: dict[bytes, Floats] = {}

@@ -43,7 +43,8 @@ def chain_rule(
     factors: Floats, free: Integers, excess: Floats, strata: Floats, log_prior: Floats,
 ) -> Floats:  # fmt: skip
     """The derivatives of `log_likelihood` carried on to β, δ, the `free` entries of L, s and the logits, end to end."""
-    classes, p = len(by_mean), by_mean.shape[1] - n_effects
+    classes = len(by_mean)
+    p = by_mean.shape[1] - n_effects
     (_, q, rank), terms = factors.shape, strata.shape[1]
     gradient = np.zeros(classes * p + n_effects + len(free) + len(excess) + (classes - 1) * terms)
     for k in range(classes):

@@ -44,7 +44,8 @@ class RepeatedMeasures:
     @classmethod
     def fit(cls, scores: Floats, covariates: Floats) -> "RepeatedMeasures":
         """Each covariate has an effect at every visit. Raises Unidentified."""
-        seen, visits = np.isfinite(scores), scores.shape[1]
+        seen = np.isfinite(scores)
+        visits = scores.shape[1]
         if seen.sum(axis=0).min() < covariates.shape[1] + 3:
             raise Unidentified("too few patients were seen to model the missed visits")
 
@@ -88,7 +89,8 @@ class RepeatedMeasures:
         density = np.isnan(self.scores[:, -1]) * weights * np.exp(-(standardised**2) / 2) / np.sqrt(2 * np.pi)
         by_mean = (-density / sd)[:, None] * contrast
         by_variance = (-density * standardised / (2 * sd**2))[:, None] * contrast
-        u, visits = self.weighted_residuals, len(self.covariance)
+        u = self.weighted_residuals
+        visits = len(self.covariance)
         gradient = np.vstack([self.predictors.T @ by_mean, by_mean.T @ u + by_variance.T @ contrast])
         step = (self.sensitivity @ gradient.ravel() @ self.sensitivity).reshape(-1, visits)
         in_means, in_covariance = self.predictors @ step[:-visits], step[-visits:]

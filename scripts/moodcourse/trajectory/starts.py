@@ -68,10 +68,12 @@ class Search:
 
     def start(self, number: int, seed: int, purpose: str) -> Start:
         """Odd numbers split a class of the smaller fit, and even ones draw all the classes afresh."""
-        rng, classes = stream(seed, purpose, number), len(self._fewer.means) + 1
+        rng = stream(seed, purpose, number)
+        classes = len(self._fewer.means) + 1
         draws = rng.standard_normal((classes, self._spread.shape[1])) @ self._spread.T
         if number % 2:
-            parent, share = number // 2 % (classes - 1), rng.choice([0.5, 0.2, 0.05])
+            parent = number // 2 % (classes - 1)
+            share = rng.choice([0.5, 0.2, 0.05])
             return climb(self._design, self._split(parent, draws[0], share), "split")
         one = self._one_class
         factors = np.repeat(0.7 * one.factors, classes if self._own else 1, axis=0)
@@ -84,7 +86,8 @@ class Search:
         """The new class takes this share of its parent, and their pooled mean stays where it was."""
         fewer = self._fewer
         rows = [*range(len(fewer.means)), parent]
-        means, odds = fewer.means[rows], np.vstack([fewer.logits, np.zeros(fewer.logits.shape[1])])[rows]
+        means = fewer.means[rows]
+        odds = np.vstack([fewer.logits, np.zeros(fewer.logits.shape[1])])[rows]
         means[[parent, -1]] += np.outer([-share, 1 - share], shift)
         odds[[parent, -1], 0] += np.log([1 - share, share])
         factors = fewer.factors[np.array(rows) % len(fewer.factors)] if self._own else fewer.factors

@@ -33,7 +33,8 @@ class Uncertainty:
 
     def slopes(self, quantity: Callable[[Parameters], Floats]) -> Floats:
         """The derivative of any function of the parameters along each column of `root`."""
-        centre, unpack = self.likelihood.pack(self.estimate), self.likelihood.unpack
+        centre = self.likelihood.pack(self.estimate)
+        unpack = self.likelihood.unpack
         changes = [quantity(unpack(centre + step)) - quantity(unpack(centre - step)) for step in STEP * self.root.T]
         return np.array(changes) / (2 * STEP)
 

@@ -21,7 +21,8 @@ def errors(seed: int, true_means: pd.Series) -> pd.DataFrame:
     sample = Sample.learn(read_cohort("escitalopram_trials", seed), None, 1)
     fits = fit_family(sample, Family({"piecewise": [2, 4]}, "shared", "baseline"), 3, starts=6)
     estimates = Estimates(FittedGrowthMixture.of(fits[2], sample), sample)
-    curves, shares = estimates.curves().query("week in [0, 2, 4, 8]"), estimates.shares()[0].query("arm != ''")
+    curves = estimates.curves().query("week in [0, 2, 4, 8]")
+    shares = estimates.shares()[0].query("arm != ''")
     true_shares = [truth.SHARES[arm][group - 1] for arm, group in zip(shares["arm"], shares["group"], strict=True)]
     rows = [
         curves.assign(

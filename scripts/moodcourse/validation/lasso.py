@@ -25,9 +25,11 @@ def compare(scenario: str, index: int) -> tuple[bool, float]:
     x = np.column_stack([items, twins, *(items[:, a] * items[:, b] for a, b in combinations(range(ITEMS), 2))])
     four = items[:, :4] @ [0.8, 0.6, 0.4, 0.3]
     signals = [0 * four, four, x @ rng.normal(0, 0.15, x.shape[1]), four + 10 * (twins[:, 0] - twins[:, 1])]
-    signal, trial = signals[SCENARIOS.index(scenario)], rng.integers(TRIALS, size=PATIENTS)
+    signal = signals[SCENARIOS.index(scenario)]
+    trial = rng.integers(TRIALS, size=PATIENTS)
     y = rng.binomial(1, expit(signal - signal.mean() + rng.normal(0, 0.3, TRIALS)[trial]))
-    problem, folds = Problem(x, Binomial(y), groups=trial), draw_folds(y, 10, 1, scenario, index)
+    problem = Problem(x, Binomial(y), groups=trial)
+    folds = draw_folds(y, 10, 1, scenario, index)
     whole, short = cross_validate(problem, folds), cross_validate(problem, folds, stop_early=True)
     return whole.best == short.best, len(short.deviance) / len(whole.deviance)
 

@@ -54,10 +54,8 @@ def three_classes(patients: int, seed: int, replicate: int) -> dict[str, bool]:
 def drug_effect(population: str, effect: float, patients: int, seed: int, replicate: int) -> dict[str, bool]:
     """The default search over classes and arm effects, in the first family."""
     rng = stream(seed, drug_scenario(population, effect, patients), replicate)
-    dataset, true_classes = (
-        simulate_population(population, "ill", patients, rng, effect),
-        3 if population == THREE_CLASSES else 1,
-    )
+    dataset = simulate_population(population, "ill", patients, rng, effect)
+    true_classes = 3 if population == THREE_CLASSES else 1
     settings = GrowthMixtureConfig(
         method="growth_mixture", dataset="simulated", starts=STARTS, bases=_BASES[:1], covariance=["shared"]
     )

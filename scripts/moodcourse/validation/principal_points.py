@@ -33,7 +33,8 @@ def study(
     hazard = -np.log1p(-relapsing) / WEEKS * np.where(treated, np.resize(ratios, len(sizes))[group], 1)
     relapse = np.ceil(rng.exponential(1 / hazard))
     last_seen = np.minimum(np.ceil(rng.exponential(4 * WEEKS, len(group))), WEEKS)
-    time, event = np.minimum(relapse, last_seen), relapse <= last_seen
+    time = np.minimum(relapse, last_seen)
+    event = relapse <= last_seen
     return pd.DataFrame({"time": time, "event": event, "treated": treated, "group": group})
 
 

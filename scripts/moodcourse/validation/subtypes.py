@@ -22,7 +22,8 @@ SURVEYS, PERMUTATIONS = 10, 50
 
 def interaction() -> pd.DataFrame:
     """The share of each outcome's trees that hold the true conjunction, in surveys where it triples the risk."""
-    config, rows = analysis(), []
+    config = analysis()
+    rows = []
     for seed in range(1, SURVEYS + 1):
         sample = training_sample(simulated_survey(seed, ratios=THREE_WAY_RATIOS), Plan.of(config))
         found = recurrences(grow_forests(sample, Plan.of(config), config.trees, seed))
@@ -41,7 +42,8 @@ def ordering() -> pd.DataFrame:
 
 def no_signal() -> pd.DataFrame:
     """The groups' mean AUC when the predictors are shuffled between respondents."""
-    config, rows = analysis(trees={"number": 20}, starts=20, crossfit_folds=3), []
+    config = analysis(trees={"number": 20}, starts=20, crossfit_folds=3)
+    rows = []
     sample = training_sample(simulated_survey(respondents=3000), Plan.of(config))
     for permutation in range(PERMUTATIONS):
         order = stream(1, "permutation", permutation).permutation(len(sample.rows))

@@ -46,7 +46,8 @@ def rates_table(verdicts: pd.DataFrame) -> pd.DataFrame:
         [0.05, POWER_SOUGHT, np.nan, THREE_CLASSES_SOUGHT, ONE_CLASS_SOUGHT],
         0.95,
     )
-    excess, allowed = rates["rate"] - target, 3 * np.sqrt(target * (1 - target) / rates["datasets"])
+    excess = rates["rate"] - target
+    allowed = 3 * np.sqrt(target * (1 - target) / rates["datasets"])
     # This one is a mean over groups, and varies less than a count would.
     allowed = allowed.mask(rates["verdict"] == "hazard ratios in groups", 3 * rates["standard_error"])
     # The continuum test's null is wide, so it may well reject less often than its level.

@@ -87,7 +87,7 @@ def test_exports_hold_no_subject_id_and_labels_stay_text(project):
     [
         ({"analyses.early.bootstrap": 4}, rules("reselect replicate")),
         ({"analyses.early.leave_one_trial_out_models": ["total"]}, rules("leave_out replicate")),
-        ({"analyses.early.models": ["total", "items"]}, FIT),
+        ({"analyses.early.models": ["total", "items"]}, rules("prepare leave_out") | FIT),
         ({"seed": 2}, rules("prepare leave_out") | FIT),
         (
             {"datasets.second.patients": 210},

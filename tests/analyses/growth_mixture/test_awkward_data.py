@@ -72,7 +72,10 @@ def everything_said(dataset, classes, folder):
     sentences += [stability.stability_findings, stability.stability_cautions]
     exhibits = [continuum_report.continuum_exhibits, points_report.points_exhibits, dropout_report.dropout_exhibits]
     shown = [each for part in [*exhibits, stability.stability_exhibits] for each in part(tables)]
-    return tables, [*(each for part in sentences for each in part(tables)), *(str(each["rows"]) for each in shown)]
+    return tables, [
+        *(each for part in sentences for each in part(tables)),
+        *(str(each.get("rows", "")) for each in shown),
+    ]
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -22,7 +22,7 @@ from moodcourse.analyses.principal_points.model import (
 )
 from moodcourse.analyses.principal_points.population import fit_population
 from moodcourse.analyses.principal_points.search import find_principal_points
-from moodcourse.analyses.stability.groupings import resample
+from moodcourse.analyses.stability.groupings import judge_stability, resample
 from moodcourse.data.readers.harmonise import harmonise
 from moodcourse.errors import Refusal
 from moodcourse.simulation.reading import read_cohort

@@ -50,7 +50,8 @@ def forecaster(model: FittedModel[Dataset], dataset: Dataset, seed: int) -> Fore
 
 
 def _partition(partition: FittedPrincipalPoints, dataset: Dataset) -> Forecaster:
-    selection, basis = partition.population.select(dataset), partition.population.model.basis
+    selection = partition.population.select(dataset)
+    basis = partition.population.model.basis
     patients, courses = selection.patients, selection.courses
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
@@ -58,12 +59,11 @@ def _partition(partition: FittedPrincipalPoints, dataset: Dataset) -> Forecaster
         model = partition.population.model.refit(seen)
         if not model.usable:
             raise Unidentified("the refit did not converge, or found no spread")
-        points, answers = Points.place(model, model.posterior(seen), partition.k), []
+        points = Points.place(model, model.posterior(seen), partition.k)
+        answers = []
         for _, known, _, week in questions:
-            posterior, at = (
-                model.posterior(known.between(basis.first_week, basis.last_week)),
-                basis(np.array([week]))[0],
-            )
+            posterior = model.posterior(known.between(basis.first_week, basis.last_week))
+            at = basis(np.array([week]))[0]
             offsets = {
                 GROUPS: points.probabilities(model, posterior) @ points.offsets,
                 OWN_CURVE: posterior.means @ model.axes.T,
@@ -75,19 +75,19 @@ def _partition(partition: FittedPrincipalPoints, dataset: Dataset) -> Forecaster
 
 
 def _mixture(model: FittedGrowthMixture, dataset: Dataset, seed: int) -> Forecaster:
-    sample, structure = model.sample(dataset), model.mixture.structure
+    sample = model.sample(dataset)
+    structure = model.mixture.structure
     patients = sample.subjects.index.to_numpy()
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
-        refit, answers = (
-            refit_blind(model.classes, sample, np.flatnonzero(training[patients]), seed, "forecast", STARTS),
-            [],
-        )
+        refit = refit_blind(model.classes, sample, np.flatnonzero(training[patients]), seed, "forecast", STARTS)
+        answers = []
         refit.require_convergence()
         mixture = refit.classes.mixture
         for asked, known, _, week in questions:
             early = replace(sample.take(np.searchsorted(patients, asked)), courses=structure.usable(known))
-            probabilities, at = refit.probabilities(early), structure.fixed(np.array([week]))[0]
+            probabilities = refit.probabilities(early)
+            at = structure.fixed(np.array([week]))[0]
             own = np.column_stack([each.means @ at for each in mixture.posteriors(early.courses, early.columns)])
             answers.append(
                 {
@@ -102,7 +102,8 @@ def _mixture(model: FittedGrowthMixture, dataset: Dataset, seed: int) -> Forecas
 
 def _components(frozen: FittedPCAModel, dataset: Dataset) -> Forecaster:
     placed = frozen.layout.place(dataset)
-    patients, panel = dataset.positions(placed.keys), placed.panel
+    patients = dataset.positions(placed.keys)
+    panel = placed.panel
 
     def fit(training: Flags, questions: Sequence[Question]) -> list[Answers]:
         model = Spectrum.estimate(panel.take(np.flatnonzero(training[patients]))).fit(frozen.model.components)

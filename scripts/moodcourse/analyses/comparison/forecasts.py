@@ -27,7 +27,8 @@ REGRESSION = ("", "linear regression")
 
 def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], seed: int) -> pd.DataFrame:
     """Each forecast's root mean squared error, and its difference from the regression's with a paired interval."""
-    everyone, scale = Sample.learn(dataset, [], 0), dataset.description.scale
+    everyone = Sample.learn(dataset, [], 0)
+    scale = dataset.description.scale
     last_week = min(each.last_week for each in forecasters.values())
     target = max((week for week in everyone.attended if week <= last_week + SAME_TIME), default=last_week)
     weeks = _known_weeks(everyone.attended, target)
@@ -36,7 +37,8 @@ def compare_forecasts(dataset: Dataset, forecasters: Mapping[str, Forecaster], s
         everyone, schedule=everyone.schedule.only(sorted({0.0, *everyone.schedule.weeks, *weeks, target}))
     )
     shared = np.isin(np.arange(len(everyone)), reduce(np.intersect1d, (each.patients for each in forecasters.values())))
-    truth, fold = everyone.scores_at([target])[:, 0], stream(seed, "forecast folds").permutation(len(everyone)) % FOLDS
+    truth = everyone.scores_at([target])[:, 0]
+    fold = stream(seed, "forecast folds").permutation(len(everyone)) % FOLDS
     questions, rows = [], []
     for week in weeks:
         if len((question := _question(everyone, shared & ~np.isnan(truth), week, target)).patients) >= FEWEST_PATIENTS:
@@ -92,7 +94,8 @@ def _regression(everyone: Sample, question: Question, truth: Floats, fold: Integ
     asked = everyone.take(question.patients)
     scores = pd.DataFrame(asked.scores_at(weeks), columns=weeks).interpolate(method="index", axis="columns")
     arms = [np.isin(np.arange(len(asked)), members) for members in asked.arms.values()]
-    design, forecast = np.column_stack([np.ones(len(asked)), scores.fillna(0), *arms]), np.zeros(len(asked))
+    design = np.column_stack([np.ones(len(asked)), scores.fillna(0), *arms])
+    forecast = np.zeros(len(asked))
     for held_out in (fold == number for number in range(FOLDS)):
         forecast[held_out] = (
             design[held_out] @ np.linalg.lstsq(design[~held_out], truth[question.patients][~held_out])[0]

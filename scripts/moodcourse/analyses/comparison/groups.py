@@ -12,7 +12,8 @@ from moodcourse.evaluation.agreement import adjusted_rand_index
 
 def cross_classify(dataset: str, assignments: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """For each pair of analyses, a row per pair of groups, among the patients whom both classify."""
-    own, tables = {name: table[table["dataset"] == dataset] for name, table in assignments.items()}, []
+    own = {name: table[table["dataset"] == dataset] for name, table in assignments.items()}
+    tables = []
     for first, second in combinations(own, 2):
         both = own[first].merge(own[second].rename(columns={"group": "other_group", "label": "other_label"}), on=KEY)
         if len(both):

@@ -11,10 +11,8 @@ from moodcourse.reporting.tables import Tables
 
 
 def describe_comparison(dataset: str, tables: Tables) -> document.Section:
-    forecasts, pairs = (
-        tables["forecasts"],
-        tables["cross_classification"].groupby(["analysis", "other_analysis"], sort=False),
-    )
+    forecasts = tables["forecasts"]
+    pairs = tables["cross_classification"].groupby(["analysis", "other_analysis"], sort=False)
     judged = forecasts.dropna(subset="rmse")
     findings = [
         f"The groups of {first} and of {second} have an adjusted Rand index of {number(index)}, where 1 is the same "

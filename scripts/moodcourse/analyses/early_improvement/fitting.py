@@ -57,8 +57,10 @@ def population(patients: pd.DataFrame, outcome: str, week: float, model: str) ->
 
 
 def _fit_model(procedure: Procedure, patients: pd.DataFrame, outcome: str, week: float, model: str) -> Fitted:
-    plan, y = procedure.plan, patients[outcome_column(outcome, week)].to_numpy() == 1
-    fit, trials = Fit(outcome, week, model, groups_among(plan, patients)), patients["trial"].to_numpy()
+    plan = procedure.plan
+    y = patients[outcome_column(outcome, week)].to_numpy() == 1
+    fit = Fit(outcome, week, model, groups_among(plan, patients))
+    trials = patients["trial"].to_numpy()
     summary: Row = {"population": "all" if model == "treatment" else "treated", "n": len(y), "events": int(y.sum())}
     summary |= {"trials": len(set(trials)), "converged": False}
     if obstacle := _obstacle(plan, fit, y):
@@ -69,15 +71,18 @@ def _fit_model(procedure: Procedure, patients: pd.DataFrame, outcome: str, week:
         return Fitted(replace(fit, note=note), summary)
     summary["candidates"] = len(terms)
 
-    x, shrunk = design(terms, patients), np.full(len(terms), nan)
+    x = design(terms, patients)
+    shrunk = np.full(len(terms), nan)
     curve: list[Row] = []
     if model in LASSO_MODELS and terms:
         folds = draw_folds(y, min(procedure.folds, len(y)), procedure.seed, "early improvement folds")
         lasso, curve = _select(Problem(x, Binomial(y), groups=trials), folds)
         if lasso is None:
             return Fitted(replace(fit, note="not fitted, as the lasso did not converge"), summary)
-        terms, x = [terms[at] for at in lasso.selected], x[:, lasso.selected]
-        fit, shrunk = replace(fit, penalty=lasso.penalty), lasso.coefficients[lasso.selected]
+        terms = [terms[at] for at in lasso.selected]
+        x = x[:, lasso.selected]
+        fit = replace(fit, penalty=lasso.penalty)
+        shrunk = lasso.coefficients[lasso.selected]
     refit = fit_mixed_logistic(x, y, trials)
     summary |= {"selected": len(terms), "converged": refit.converged}
     if not refit.converged:

@@ -17,7 +17,8 @@ def analysis_flow(plan: Plan, samples: Mapping[str, pd.DataFrame]) -> pd.DataFra
     flow = Flow()
     for dataset, patients in samples.items():
         for week in plan.outcome_weeks:
-            unit, reasons = f"patients, week {week:g}", patients[reason_column(week)]
+            unit = f"patients, week {week:g}"
+            reasons = patients[reason_column(week)]
             used = patients[reasons == ""]
             flow.record(dataset, unit, "read", len(patients))
             for reason, count in reasons[reasons != ""].value_counts(sort=False).items():

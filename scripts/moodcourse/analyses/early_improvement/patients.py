@@ -36,7 +36,8 @@ def patient_table(plan: Plan, dataset: Dataset, held_out: pd.Series | None = Non
     Patients who are `held_out` have no say in how long their trial ran.
     """
     _refuse_unsuitable(plan, dataset)
-    about, items = dataset.description, list(dataset.description.items[: plan.items])
+    about = dataset.description
+    items = list(dataset.description.items[: plan.items])
     baseline, early, *late = _ratings(plan, dataset)
     before, after = (visit["score"] - plan.scale.minimum for visit in (baseline, early))
     columns = {
@@ -116,7 +117,8 @@ def _entry_rules(plan: Plan, dataset: Dataset, patients: pd.DataFrame) -> dict[s
 
 def _demographic(plan: Plan, dataset: Dataset, name: str) -> pd.Series:
     """A number, or a level spelt as in the training data."""
-    values, levels = dataset.subjects[name], {code_key(level): level for level in plan.demographics[name]}
+    values = dataset.subjects[name]
+    levels = {code_key(level): level for level in plan.demographics[name]}
     if not levels:
         return _numbers(dataset, name)
     spelt = {value: levels.get(code_key(as_text(value))) for value in values.dropna().unique()}

@@ -123,7 +123,8 @@ def _weeks(dataset: Dataset, early: float | None, outcomes: Sequence[float] | No
 
 
 def _group_arms(dataset: Dataset, listed: Mapping[str, list[str]]) -> tuple[dict[str, list[str]], tuple[str, ...]]:
-    arms, control = {code_key(arm): arm for arm in arms_of(dataset)}, dataset.description.control
+    arms = {code_key(arm): arm for arm in arms_of(dataset)}
+    control = dataset.description.control
     groups = {group: list(listed[group]) for group in sorted(listed, key=natural_key)}
     groups = groups or {arm: [arm] for arm in arms.values()} or {ONLY_GROUP: []}
     group_of = {code_key(arm): group for group, members in groups.items() for arm in members}

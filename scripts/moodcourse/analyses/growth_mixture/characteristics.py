@@ -23,7 +23,8 @@ YES = {"1", "y", "yes", "true"}
 
 def arms_table(sample: Sample) -> pd.DataFrame:
     """Each arm's baseline and drop-out, with Welch's and Fisher's tests against the first arm."""
-    baseline, left = sample.scores_at([0.0])[:, 0], sample.last_seen < sample.trial_ends
+    baseline = sample.scores_at([0.0])[:, 0]
+    left = sample.last_seen < sample.trial_ends
     rows: list[dict[str, Any]] = []
     for arm, members in sample.arms.items():
         scores = pd.Series(baseline[members]).dropna()
@@ -50,11 +51,13 @@ def means_table(model: FittedGrowthMixture, sample: Sample) -> pd.DataFrame:
 
 def sizes_table(model: FittedGrowthMixture, sample: Sample) -> pd.DataFrame:
     """Counts by most probable class, among everyone (an empty `arm`) and in each arm, and how sure they are."""
-    probabilities, rows = model.probabilities(sample), []
+    probabilities = model.probabilities(sample)
+    rows = []
     for arm, patients in ({"": np.arange(len(sample))} | sample.arms).items():
         within = probabilities[patients]
         for at, label in enumerate(model.labels):
-            members, expected = within[within.argmax(axis=1) == at, at], within[:, at].mean()
+            members = within[within.argmax(axis=1) == at, at]
+            expected = within[:, at].mean()
             average = members.mean() if len(members) else np.nan
             odds = average * (1 - expected) / ((1 - average) * expected) if average < 1 else np.nan
             rows.append(
@@ -78,7 +81,8 @@ class Members:
 
     def baseline(self, names: Sequence[str]) -> pd.DataFrame:
         """The baseline score helped to define the classes, so it is described and not tested."""
-        everyone, subjects = np.arange(len(self._sample)), self._sample.subjects
+        everyone = np.arange(len(self._sample))
+        subjects = self._sample.subjects
         score = pd.Series(self._sample.scores_at([0.0])[:, 0], name="baseline score")
         rows = list(self._compare(score, everyone, "", tested=False))
         for name in [*names, *["trial"] * (subjects["trial"].nunique() > 1)]:
@@ -103,7 +107,8 @@ class Members:
         rows = []
         for week, everyone in zip(weeks, later, strict=True):
             for at, label in enumerate(self._model.labels):
-                score, start = pd.Series(everyone[self._class == at]), baseline[self._class == at]
+                score = pd.Series(everyone[self._class == at])
+                start = baseline[self._class == at]
                 change = score - start
                 remitters = None if remission is None else (score <= remission).sum()
                 observed = [score.count(), score.mean(), score.std(), change.count(), change.mean(), change.std()]

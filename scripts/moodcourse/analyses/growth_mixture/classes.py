@@ -63,7 +63,8 @@ class Classes(ReadOnlyArrays):
 
     def long_curves(self) -> pd.DataFrame:
         """group, week and score, indexed by the position in `curves(grid)` read row by row."""
-        weeks, groups = self.grid, np.arange(1, len(self) + 1)
+        weeks = self.grid
+        groups = np.arange(1, len(self) + 1)
         columns = {"group": groups.repeat(len(weeks)), "week": np.tile(weeks, len(self))}
         return pd.DataFrame(columns | {"score": self.curves(weeks).ravel()}).dropna()
 

@@ -50,7 +50,8 @@ def _explained(observed: Floats, fitted: Floats) -> float:
 def _by_arm(mixture: Mixture, sample: Sample, week: float, final: Floats) -> Iterator[dict[str, Any]]:
     at_week = np.array([week])
     # Covariates move all classes alike, so any patient's will do.
-    means, variances = mixture.curves(at_week, sample.columns[:1])[:, 0], mixture.covariances(at_week)[:, 0, 0]
+    means = mixture.curves(at_week, sample.columns[:1])[:, 0]
+    variances = mixture.covariances(at_week)[:, 0, 0]
     probabilities = mixture.probabilities(sample.courses, sample.columns)
     for arm, patients in sample.arms.items():
         shares = probabilities[patients].mean(axis=0)
@@ -63,7 +64,8 @@ def _by_arm(mixture: Mixture, sample: Sample, week: float, final: Floats) -> Ite
 
 def _endpoint_mixture(sample: Sample, week: float, starts: int, seed: int) -> Mixture | None:
     """Two normal classes, each with its own mean and variance: a random intercept on a single visit."""
-    basis, columns = Basis("constant", 0, (), 0.0, week, week), tuple(range(sample.columns.shape[1]))
+    basis = Basis("constant", 0, (), 0.0, week, week)
+    columns = tuple(range(sample.columns.shape[1]))
     structure = Structure(basis, "class", "constant", share_columns=columns)
     design = structure.design(sample.courses, sample.columns)
     one = climb(design, starting_values(design), "least squares").optimum.parameters
@@ -77,5 +79,6 @@ def _ancova(sample: Sample, baseline: Floats, final: Floats) -> Iterator[dict[st
     terms = np.column_stack([np.ones(len(sample)), baseline, *(Coding.learn(each).columns(each) for each in factors)])
     fitted = terms @ np.linalg.lstsq(terms, final, rcond=None)[0]
     for arm, patients in ({"": np.arange(len(sample))} | sample.arms).items():
-        r2, spread = _explained(final[patients], fitted[patients]), np.std((final - fitted)[patients])
+        r2 = _explained(final[patients], fitted[patients])
+        spread = np.std((final - fitted)[patients])
         yield {"arm": arm, "n": len(patients), "r2": r2, "within_sd": spread}

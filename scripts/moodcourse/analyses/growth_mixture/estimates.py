@@ -44,7 +44,8 @@ class Estimates:
         random = (
             basis.term_names if self._structure.random == "all" else ["intercept", "week"][: found.factors.shape[1]]
         )
-        terms, every = self._model.covariates.terms, range(1, len(found.means) + 1)
+        terms = self._model.covariates.terms
+        every = range(1, len(found.means) + 1)
 
         def printed(at: Parameters) -> Floats:
             to_random = basis.to_terms if self._structure.random == "all" else basis.to_line
@@ -94,8 +95,11 @@ class Estimates:
     def arm_curves(self) -> pd.DataFrame:
         """Each class's curve in each arm, as far as those patients' data go. Empty unless the arm acts on the
         curves."""
-        classes, sample, columns = self._model.classes, self._sample, self._model.covariates.columns_of(["arm"])
-        probabilities, tables = self._model.probabilities(sample), []
+        classes = self._model.classes
+        sample = self._sample
+        columns = self._model.covariates.columns_of(["arm"])
+        probabilities = self._model.probabilities(sample)
+        tables = []
         for arm, members in sample.arms.items() if "arm" in self._on_curves else ():
             typical = classes.typical.copy()
             typical[:, columns] = sample.columns[members[0], columns]
@@ -104,7 +108,8 @@ class Estimates:
         return (pd.concat(tables) if tables else pd.DataFrame()).reindex(columns=ARM_CURVES.names)
 
     def _curves(self, classes: Classes) -> pd.DataFrame:
-        table, weeks = classes.long_curves(), classes.grid
+        table = classes.long_curves()
+        weeks = classes.grid
         error = self._uncertainty.errors(lambda at: classes.at(at).curves(weeks)).ravel()[table.index]
         table.insert(1, "label", np.array(self._model.labels, dtype=object)[table["group"] - 1])
         table.insert(2, "kind", np.array(self._model.kinds, dtype=object)[table["group"] - 1])
@@ -122,7 +127,8 @@ class Estimates:
                 / np.where((first > minimum) & (NO_BASELINE not in self._model.kinds), first - minimum, np.nan)
             )
 
-        value, reach = fall(classes.mixture.parameters), Z_95 * self._uncertainty.errors(fall)
+        value = fall(classes.mixture.parameters)
+        reach = Z_95 * self._uncertainty.errors(fall)
         table = pd.DataFrame(self._groups, columns=["group", "label"]).assign(week=classes.ends, fall=value)
         table = table.assign(fall_low=value - reach, fall_high=value + reach)
         doubts = {
@@ -137,7 +143,8 @@ class Estimates:
         """Class shares among all patients and in each arm; and each arm against the control."""
         everyone = _Shares(self._uncertainty, [self._sample.columns[:, self._structure.share_columns]])
         rows = list(self._share_rows("", everyone, everyone, 0))
-        arms, contrasts = list(self._sample.arms), []
+        arms = list(self._sample.arms)
+        contrasts = []
         if len(arms) > 1 and self._model.mixture.classes > 1:
             known = self._sample.take(np.flatnonzero(self._sample.subjects["arm"].notna()))
             others = [name for name in dict.fromkeys(self._on_shares) if name not in ("arm", "trial")]
@@ -182,7 +189,8 @@ class Estimates:
             yield row
 
     def _contrasts(self, shares: "_Shares", crude: "_Shares", at: int, arms: list[str]) -> Iterator[dict[str, Any]]:
-        responds, secure = ~np.isin(self._model.kinds, [NONE, NO_BASELINE]), self.falls()["secure"].to_numpy()
+        responds = ~np.isin(self._model.kinds, [NONE, NO_BASELINE])
+        secure = self.falls()["secure"].to_numpy()
         short = min(arms, key=self._sample.arm_ends.__getitem__)
         sets: list[tuple[int | None, str, Any]] = [
             (group, label, np.arange(len(responds)) == group - 1) for group, label in self._groups
@@ -193,7 +201,8 @@ class Estimates:
             if (end := self._sample.arm_ends[short]) < self._sample.last_visit:
                 yield {"group": group, "label": label, "note": f"the data of arm {short} end at week {end:.3g}"}
                 continue
-            (difference, error), plain = shares.difference(at, members), crude.difference(at, members)[0]
+            (difference, error) = shares.difference(at, members)
+            plain = crude.difference(at, members)[0]
             totals = shares.values[[0, at]] @ members
             inside = totals.min() > BOUNDARY and totals.max() < 1 - BOUNDARY
             low, high = np.clip(difference + Z_95 * error * np.array([-1, 1]), -1, 1) if inside else (np.nan, np.nan)
@@ -224,7 +233,8 @@ class _Shares:
         self._strata = [
             np.unique(np.column_stack([np.ones(len(each)), each]), axis=0, return_counts=True) for each in designs
         ]
-        self.values, self.errors = self._at(uncertainty.estimate), uncertainty.errors(self._at)
+        self.values = self._at(uncertainty.estimate)
+        self.errors = uncertainty.errors(self._at)
 
     def _at(self, parameters: Parameters) -> Floats:
         return np.array(

@@ -164,7 +164,8 @@ def _share_within_arms(probabilities: Floats, sample: Sample) -> float:
 def _has_duplicate(mixture: Mixture) -> bool:
     structure = mixture.structure
     weeks = np.linspace(*structure.period, structure.basis.size + 2) if structure.basis else structure.grid()
-    means, covariances = mixture.parameters.means @ structure.fixed(weeks).T, mixture.covariances(weeks)
+    means = mixture.parameters.means @ structure.fixed(weeks).T
+    covariances = mixture.covariances(weeks)
     volumes = np.linalg.slogdet(covariances)[1]
     for a, b in combinations(range(mixture.classes), 2):
         pooled, gap = (covariances[a] + covariances[b]) / 2, means[a] - means[b]

@@ -18,7 +18,8 @@ def compare_latent_classes(
     if latent is None:
         nothing = LATENT_AGREEMENT.frame([{"note": "no latent class model could be chosen"}])
         return LATENT_CURVES.frame(), CROSS_CLASSIFICATION.frame(), nothing
-    mixture, kinds = latent.fitted.mixture, latent.fitted.kinds(sample, model.fast_week or 0)
+    mixture = latent.fitted.mixture
+    kinds = latent.fitted.kinds(sample, model.fast_week or 0)
     labels = latent.fitted.labels(kinds, model.scale)
     scheduled = mixture.structure.usable(sample.courses)
     on_schedule = sample.seen_at(scheduled)

@@ -17,14 +17,18 @@ def fitted_means(mixture: Mixture, sample: Sample) -> pd.DataFrame:
     Those who stay differ from their class, so its mean curve would be the wrong comparator. A visit is `missed` if
     it was well attended, and the gap is over half the SD of all scores there and beyond chance (Bonferroni).
     """
-    courses, probabilities = sample.courses, mixture.probabilities(sample.courses, sample.columns)
+    courses = sample.courses
+    probabilities = mixture.probabilities(sample.courses, sample.columns)
     kept, nominal = scheduled_visits(courses, sample.schedule.weeks, sample.schedule.window)
-    patient, scores, terms = courses.patient[kept], courses.scores[kept], mixture.structure.fixed(courses.weeks[kept])
+    patient = courses.patient[kept]
+    scores = courses.scores[kept]
+    terms = mixture.structure.fixed(courses.weeks[kept])
     weeks, visit = np.unique(nominal[kept], return_inverse=True)
     sd = pd.Series(scores).groupby(visit).std().to_numpy()
     tables = []
     for at, posterior in enumerate(mixture.posteriors(courses, sample.columns)):
-        weight, residual = probabilities[patient, at], scores - (terms * posterior.means[patient]).sum(axis=1)
+        weight = probabilities[patient, at]
+        residual = scores - (terms * posterior.means[patient]).sum(axis=1)
         n = np.bincount(visit, weight)
         observed, gap = (np.bincount(visit, weight * each) / n for each in (scores, residual))
         error = np.sqrt(np.bincount(visit, (weight * (residual - gap[visit])) ** 2)) / n

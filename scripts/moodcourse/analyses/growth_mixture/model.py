@@ -50,7 +50,8 @@ class FittedGrowthMixture(FittedModel[Dataset]):
         fast_week: float | None = None,
         labels: Mapping[int, str] | None = None,
     ) -> "FittedGrowthMixture":
-        about, fast_week = sample.about, fast_week or nearest_week(sample.attended[1:] or sample.attended, FAST_WEEK)
+        about = sample.about
+        fast_week = fast_week or nearest_week(sample.attended[1:] or sample.attended, FAST_WEEK)
         kinds = fit.fitted.kinds(sample, fast_week)
         return cls(
             fit.fitted,
@@ -78,7 +79,8 @@ class FittedGrowthMixture(FittedModel[Dataset]):
         return select(dataset, self.mixture.structure.span, self.min_visits, self.covariates.names)
 
     def sample(self, dataset: Dataset) -> Sample:
-        about, selection = dataset.description, self.select(dataset)
+        about = dataset.description
+        selection = self.select(dataset)
         subjects = dataset.subjects.iloc[selection.patients]
         columns = self.covariates.columns(self.covariates.translate(subjects, about.control, about.name))
         return Sample(about, subjects, selection.courses, dataset.schedule, self.covariates, columns)
@@ -128,7 +130,8 @@ class FittedGrowthMixture(FittedModel[Dataset]):
 
     def check(self) -> None:
         self.mixture.check()
-        classes, columns = self.mixture.classes, len(self.covariates.owners)
+        classes = self.mixture.classes
+        columns = len(self.covariates.owners)
         require_shape("typical", self.classes.typical, classes, columns)
         require_shape("ends", self.classes.ends, classes)
         used = {*self.mixture.structure.share_columns, *self.mixture.structure.curve_columns}

@@ -80,7 +80,8 @@ def find_rules(model: FittedGrowthMixture, sample: Sample, weeks: Sequence[float
 
 def _default_weeks(sample: Sample) -> list[float]:
     """For each of the paper's weeks, the nearest attended visit that is still free."""
-    free, chosen = list(sample.attended[1:-1]), []
+    free = list(sample.attended[1:-1])
+    chosen = []
     for wanted in PAPERS_WEEKS[: len(free)]:
         chosen.append(free.pop(free.index(nearest_week(free, wanted))))
     return sorted(chosen)
@@ -88,7 +89,8 @@ def _default_weeks(sample: Sample) -> list[float]:
 
 def resample_rules(model: FittedGrowthMixture, sample: Sample, seed: int, replicates: Iterable[int]) -> pd.DataFrame:
     """Search again in each resample, and try what is found on the patients that it left out. Classes stay fixed."""
-    early, rows = EarlyScores.of(model, sample, weeks_of(model.rules)), []
+    early = EarlyScores.of(model, sample, weeks_of(model.rules))
+    rows = []
     for replicate in tracked(replicates if model.rules else (), "resample"):
         drawn = bootstrap_sample(len(early), seed, "prediction rules", replicate)
         inside, outside = early.take(drawn), early.take(np.setdiff1d(np.arange(len(early)), drawn))
@@ -158,7 +160,8 @@ def _judge(rule: Rule, early: EarlyScores, positive: Flags) -> dict[str, Any]:
 
 
 def _out_of_bag(resamples: pd.DataFrame) -> dict[str, Any]:
-    sensitivity, specificity = resamples["sensitivity"].mean(), resamples["specificity"].mean()
+    sensitivity = resamples["sensitivity"].mean()
+    specificity = resamples["specificity"].mean()
     row = {"resamples": len(resamples), "oob_sensitivity": sensitivity, "oob_specificity": specificity}
     for name in ("cutoff_1", "cutoff_2"):
         row |= {f"{name}_low": resamples[name].quantile(0.025), f"{name}_high": resamples[name].quantile(0.975)}

@@ -55,7 +55,8 @@ class Sample:
             raise Refusal(
                 f"In '{about.name}', one of {', '.join(membership)} follows from the others. Shorten membership."
             )
-        covariates, courses = Covariates.learn(subjects, names, about.control), selection.courses
+        covariates = Covariates.learn(subjects, names, about.control)
+        courses = selection.courses
         columns = covariates.columns(subjects)
         return cls(
             about,

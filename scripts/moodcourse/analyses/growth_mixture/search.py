@@ -81,7 +81,8 @@ class Chain:
 
     def _carried_over(self, found: Parameters, source: Structure) -> Parameters:
         """Coefficients that this family lacks are folded into the intercepts, at the covariates' means."""
-        centre, target = self._sample.columns.mean(axis=0), self._structure
+        centre = self._sample.columns.mean(axis=0)
+        target = self._structure
 
         def moved(slopes: Floats, before: Sequence[int], after: Sequence[int]) -> tuple[Floats, Floats]:
             by_column = np.zeros((len(centre), slopes.shape[1]))

@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.analyses.pca_model.components import ComponentModel
-from moodcourse.arrays import Floats, Integers
+from moodcourse.arrays import Floats, Integers, ReadOnlyArrays
 from moodcourse.errors import Refusal
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class Candidates(ReadOnlyArrays):
     eigenvalues: Floats
     models: list[ComponentModel]
     """Fitted to all patients, in order of their number of components."""

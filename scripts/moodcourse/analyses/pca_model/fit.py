@@ -34,7 +34,9 @@ class Spectrum:
     def estimate(cls, panel: Panel) -> "Spectrum":
         if not panel.counts.sum(axis=0).all():
             raise Unidentified("a scheduled visit has no score")
-        design, cells, identity = _design(panel), panel.counts > 0, np.eye(len(panel.weeks))
+        design = _design(panel)
+        cells = panel.counts > 0
+        identity = np.eye(len(panel.weeks))
         scaled = np.nan_to_num(panel.scores - panel.means[panel.arm]) / np.sqrt(panel.counts.sum(axis=0))
         floor = max(design.residual_floor, SMALLEST_RESIDUAL_SHARE * float(np.sum(scaled**2)) / len(identity))
         design = replace(design, residual_floor=floor)
@@ -58,7 +60,8 @@ class Spectrum:
         start = Parameters(self.means, factor[None], np.array([noise]), _ONE_CLASS)
         optimum = maximise(replace(self.design, patterns=data), start, reml, diagonal=True)
         found, (arms, visits) = optimum.parameters, self.cells.shape
-        means, uncertainty = np.full((arms, visits), np.nan), np.zeros((arms * visits, arms * visits))
+        means = np.full((arms, visits), np.nan)
+        uncertainty = np.zeros((arms * visits, arms * visits))
         means[self.cells] = found.means[0]
         information = kernels.information(data, data.fixed, found.factors.copy(), found.residuals.copy())
         uncertainty[np.ix_(self.cells.ravel(), self.cells.ravel())] = np.linalg.inv(information)

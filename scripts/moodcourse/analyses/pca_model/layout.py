@@ -51,7 +51,8 @@ class Layout:
     @classmethod
     def learn(cls, training: Dataset, by_arm: bool = True) -> "Layout":
         about, schedule = training.description, training.schedule
-        courses, labels = _rounded(schedule.place(training.courses)), pd.Series("", index=training.subjects.index)
+        courses = _rounded(schedule.place(training.courses))
+        labels = pd.Series("", index=training.subjects.index)
         if by_arm and "arm" in training.subjects:
             labels = training.subjects["arm"]
         courses = courses.keep_visits(labels.notna().to_numpy()[courses.patient])
@@ -71,12 +72,14 @@ class Layout:
         )
 
     def place(self, dataset: Dataset) -> Placed:
-        about, weeks = dataset.description, np.array(self.weeks)
+        about = dataset.description
+        weeks = np.array(self.weeks)
         about.require_scale(self.scale)
         scheduled = _rounded(on_schedule(dataset.courses, about.schedule, about.window))
         in_range = scheduled.between(0, self.last_week)
         courses = on_schedule(in_range, self.weeks, self.window)
-        arm, scores = self._arms_of(dataset, courses), _table(courses, weeks)
+        arm = self._arms_of(dataset, courses)
+        scores = _table(courses, weeks)
         has_mean = np.ones((len(self.arms), len(weeks)), dtype=bool)
         for cell in self.unseen:
             has_mean[cell] = False
@@ -89,7 +92,8 @@ class Layout:
                 f"No patient in '{about.name}' has a score at the model's weeks, {_listed(weeks)}. "
                 "Check its time_unit, schedule and window."
             )
-        flow, name = Flow(), about.name
+        flow = Flow()
+        name = about.name
         flow.record(name, "patients", "read", len(arm))
         flow.record(name, "patients", "excluded", int(np.sum(attended.any(axis=1) & (arm < 0))), "arm is missing")
         unplaced = ~used & ~(attended.any(axis=1) & (arm < 0))
@@ -163,7 +167,8 @@ def _common_weeks(courses: Courses, training: Dataset) -> Floats:
     # A time that a few patients came at, in place of another, is no visit of its own.
     main = well_attended(attendance, len(courses)) & (attendance >= needed)
     kept = (attendance >= needed) & (main | (together[:, attendance >= needed].min(axis=1, initial=needed) >= needed))
-    weeks, together = weeks[kept], together[np.ix_(kept, kept)]
+    weeks = weeks[kept]
+    together = together[np.ix_(kept, kept)]
     if len(weeks) < FEWEST_VISITS:
         raise Refusal(
             f"pca_model needs at least {FEWEST_VISITS} visits with {needed} patients each, but '{about.name}' has "

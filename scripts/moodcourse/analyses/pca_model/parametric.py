@@ -50,7 +50,9 @@ def fit_comparators(
     curves: Sequence[str], layout: Layout, training: Panel, fold: Integers
 ) -> tuple[list[Comparator], pd.DataFrame]:
     """The comparators, and the table of their estimates."""
-    panel, comparators, rows = above_minimum(training, layout), [], []
+    panel = above_minimum(training, layout)
+    comparators = []
+    rows = []
     for curve in tracked(curves, "curve"):
         fits = [
             fit_curve(curve, panel),

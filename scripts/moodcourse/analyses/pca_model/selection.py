@@ -71,7 +71,8 @@ def _one_standard_error(table: pd.DataFrame, errors: Sequence[Floats]) -> pd.Dat
 
 def _mallows(models: list[ComponentModel], panel: Panel) -> pd.DataFrame:
     # Given a candidate's own σ², that candidate's shrinkage is what minimises Cp. So σ² comes from none of them.
-    noise, fits = noise_variance(panel) or np.nan, [model.given(panel) for model in models]
+    noise = noise_variance(panel) or np.nan
+    fits = [model.given(panel) for model in models]
     squares = np.array([np.nansum((panel.scores - fit.curves().value) ** 2) for fit in fits])
     freedom = np.array([fit.degrees_of_freedom() for fit in fits])
     cp = pd.Series(squares / noise - panel.seen.sum() + 2 * freedom)

@@ -45,7 +45,8 @@ def covariate_tests(population: Population, dataset: Dataset) -> pd.DataFrame:
 
 
 def _test(courses: Courses, model: MixedModel, columns: Floats) -> dict[str, object]:
-    basis, random = model.basis, random_design(model.basis, model.random)
+    basis = model.basis
+    random = random_design(model.basis, model.random)
 
     def loglik(design: Design) -> float:
         optimum = maximise(design, starting_values(design, identified_rank(design)))
@@ -63,6 +64,7 @@ def _test(courses: Courses, model: MixedModel, columns: Floats) -> dict[str, obj
     }
     row: dict[str, object] = {"n_subjects": len(courses), "note": ""}
     for test, (design, terms) in reduced.items():
-        statistic, df = max(2 * (full - loglik(design)), 0.0), terms * columns.shape[1]
+        statistic = max(2 * (full - loglik(design)), 0.0)
+        df = terms * columns.shape[1]
         row |= {f"{test}_chi2": statistic, f"{test}_df": df, f"{test}_p": chdtrc(df, statistic)}
     return row

@@ -16,7 +16,9 @@ UNMATCHED_SWITCH = "planned switch matches no window's start"
 def analysis_flow(population: Population, datasets: Sequence[Dataset], windows: Sequence[Window]) -> pd.DataFrame:
     tables = []
     for dataset in datasets:
-        name, flow, selection = dataset.description.name, Flow(), population.select(dataset)
+        name = dataset.description.name
+        flow = Flow()
+        selection = population.select(dataset)
         if dataset.relapse is not None:
             flow.record(name, "randomised", "read", len(dataset.relapse))
             left_out = pd.Series(

@@ -94,7 +94,8 @@ def lloyd(points: Floats, origins: Floats, direction: Floats, iterations: int) -
 @callee
 def _contest(heights: Floats, base: float, cell: int, best: Floats, nearest: NDArray[np.int32]) -> None:
     """Give the cell the draws at which it is higher than the best so far."""
-    level, label = np.float32(base), np.int32(cell)
+    level = np.float32(base)
+    label = np.int32(cell)
     for draw in range(len(heights)):
         height, previous = heights[draw] + level, best[draw]
         best[draw] = height if height > previous else previous
@@ -127,7 +128,9 @@ def _shares(
     count = draws.shape[1]
     shares, weights, levels = np.zeros((len(means), k)), np.zeros((k, dimensions)), np.zeros(k)
     heights, best = np.zeros((k, count), dtype=np.float32), np.zeros(count, dtype=np.float32)
-    nearest, reaching, current = np.zeros(count, dtype=np.int32), np.zeros(k, dtype=np.int64), -1
+    nearest = np.zeros(count, dtype=np.int32)
+    reaching = np.zeros(k, dtype=np.int64)
+    current = -1
     for patient in order:
         if pattern[patient] != current:
             current = pattern[patient]

@@ -98,7 +98,8 @@ def components_table(model: MixedModel) -> pd.DataFrame:
 
 
 def _note(model: MixedModel) -> str:
-    rank, size = len(model.spreads), model.basis.random_terms(model.random).shape[1] - model.saturated
+    rank = len(model.spreads)
+    size = model.basis.random_terms(model.random).shape[1] - model.saturated
     notes = {
         "did not converge": not model.converged,
         "patients do not differ by more than the residual": rank == 0,

@@ -28,7 +28,8 @@ def compare_relapse(
     by_group, overall, curves = [], [], []
     for window, records, strata in _risk_sets(studies, windows):
         for k, groups in points.groupby("k"):
-            records, about = records.assign(group=records[f"group_{k}"]), window | {"k": k}
+            records = records.assign(group=records[f"group_{k}"])
+            about = window | {"k": k}
             rows = []
             for group, label in zip(groups["group"], groups["label"], strict=True):
                 members = records[records["group"] == group]

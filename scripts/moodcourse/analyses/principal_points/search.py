@@ -53,7 +53,8 @@ def find_mixture_points(shares: Floats, means: Floats, factors: Floats, k: int) 
     """For the mixture of N(mean, L L'). Its `shares` have a row for each class."""
     centre = shares @ means
     total = np.sqrt(shares @ (((means - centre) ** 2).sum(axis=1) + (factors**2).sum(axis=(1, 2)))) or 1.0
-    centres, (axes, spreads, _) = (means - centre) / total, np.linalg.svd(factors / total)
+    centres = (means - centre) / total
+    (axes, spreads, _) = np.linalg.svd(factors / total)
 
     def lines(log2_count: int, shift: int) -> list[tuple[Floats, Floats]]:
         own = (_lines(each, log2_count, shift) for each in spreads)

@@ -43,7 +43,8 @@ class _Response:
     def __init__(self, sample: Sample) -> None:
         if not sample.has_baseline or not sample.attended[1:]:
             raise Unidentified("it needs a baseline and a later visit")
-        minimum, scores = sample.about.scale.minimum, sample.scores_at(sample.attended)
+        minimum = sample.about.scale.minimum
+        scores = sample.scores_at(sample.attended)
         arm = np.full(len(sample), None, dtype=object)
         for name, members in sample.arms.items():
             arm[members] = name if sample.arm_ends[name] == sample.last_visit else None
@@ -91,7 +92,8 @@ class _Response:
 
     def _share(self, members: Flags, trial: np.ndarray, trial_weights: Floats) -> _Share:
         """Standardised over trials, with Wilson's interval at the sample size that has the same variance."""
-        n, size = members.sum(), np.maximum(np.bincount(trial, members), 1)[trial]
+        n = members.sum()
+        size = np.maximum(np.bincount(trial, members), 1)[trial]
         weights = members * trial_weights[trial] / size
         share = float(np.clip(weights @ self._values, 0, 1))
         centre = np.where(size > 1, np.bincount(trial, members * self._values)[trial] / size, share)

@@ -95,7 +95,8 @@ def response_exhibit(response: pd.DataFrame) -> document.Exhibit:
 def arm_cautions(arms: pd.DataFrame) -> Iterator[str]:
     """The tests are shared among the comparisons with the first arm (Bonferroni)."""
     first, *others = arms.itertuples()
-    level, left = LEVEL / max(len(others), 1), arms["dropped_out"].sum() / arms["n"].sum()
+    level = LEVEL / max(len(others), 1)
+    left = arms["dropped_out"].sum() / arms["n"].sum()
     assumption = "The results suppose that they went on like patients with the same scores who stayed."
     if left > HEAVY_DROPOUT:
         yield f"{percent(left)} of the patients left before the last visit. {assumption}"

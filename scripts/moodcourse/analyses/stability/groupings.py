@@ -65,7 +65,9 @@ def resample(groupings: Sequence[Grouping], replicates: Iterable[int]) -> pd.Dat
 def judge_stability(groupings: Sequence[Grouping], batches: Iterable[pd.DataFrame], resamples: int) -> Stability:
     """Agreement by group, pointwise 95% percentile bands on the curves, and the results of leaving trials out."""
     rows = [row for batch in batches for row in batch.to_dict("records")]
-    done, summary, bands = pd.DataFrame(rows, columns=RESAMPLE_COLUMNS), [], []
+    done = pd.DataFrame(rows, columns=RESAMPLE_COLUMNS)
+    summary = []
+    bands = []
     for grouping in groupings if resamples else []:
         for row, curve in zip(grouping.rows(), grouping.original.curves, strict=True):
             own = done[(done["grouping"] == grouping.name) & (done["group"] == row["group"])].sort_values("replicate")

@@ -33,7 +33,8 @@ class Criterion:
 
     def discrimination(self, sample: Sample, marker: Floats) -> float:
         """The weighted AUC, or the concordance for a time to event."""
-        met, outcome = self.met(sample), sample.outcomes[self.outcome]
+        met = self.met(sample)
+        outcome = sample.outcomes[self.outcome]
         known = ~np.isnan(met)
         if outcome.kind == "time" and known.any():
             return concordance(marker[known], outcome.time[known], met[known] == 1, sample.design.weight[known])

@@ -40,7 +40,8 @@ def choose_solution(
     chosen_k: int | None = None,
 ) -> tuple[FittedSubtypes, pd.DataFrame]:
     """The model, and each solution's AUCs. Every outcome counts equally in the mean, and a tie goes to the lower k."""
-    criteria, points = learn_criteria(sample, top_percent), profiles(scores, sample.answers)
+    criteria = learn_criteria(sample, top_percent)
+    points = profiles(scores, sample.answers)
     groups = {k: groups_of(centres, points).astype(float) for k, centres in sorted(solutions.items())}
     table = pd.DataFrame(
         [(k, each.outcome, each.label, each.discrimination(sample, groups[k])) for k in groups for each in criteria],
@@ -58,7 +59,9 @@ def choose_solution(
 
 
 def clusters_table(sample: Sample, scores: Sequence[Score], solutions: Mapping[int, Centres]) -> pd.DataFrame:
-    rows, points, weight = [], profiles(scores, sample.answers), sample.design.weight
+    rows = []
+    points = profiles(scores, sample.answers)
+    weight = sample.design.weight
     for k, centres in solutions.items():
         cluster = nearest(centres, points)
         for number, (centre, group) in enumerate(zip(centres, merged_groups(len(centres)), strict=True)):

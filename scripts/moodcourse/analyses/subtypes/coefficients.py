@@ -17,10 +17,12 @@ UNINFORMATIVE = "left out: constant, or no different from an earlier term, among
 
 def coefficients_table(sample: Sample, lassos: Sequence[Lasso], candidates: Sequence[Candidate]) -> pd.DataFrame:
     """Every term of every outcome. One that the lasso did not select has the ratio 1."""
-    rows, table = [], indicators([each.conditions for each in candidates], sample.answers)
+    rows = []
+    table = indicators([each.conditions for each in candidates], sample.answers)
     for lasso in lassos:
         outcome = sample.outcomes[lasso.outcome]
-        usable, effects = set(informative(table[outcome.known])), {e.conditions: e.log_ratio for e in lasso.effects}
+        usable = set(informative(table[outcome.known]))
+        effects = {e.conditions: e.log_ratio for e in lasso.effects}
         for position, each in enumerate(candidates):
             note = lasso.note if lasso.penalty is None else "" if position in usable else UNINFORMATIVE
             ratio = nan if note else exp(effects.get(each.conditions, 0))

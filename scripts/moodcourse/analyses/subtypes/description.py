@@ -23,7 +23,8 @@ def describe_samples(surveys: Sequence[Survey], plan: Plan, columns: Sequence[st
     """Tables by their file names. The training survey comes first, and only it must have the columns."""
     parts = []
     for survey in surveys:
-        flow, name = Flow(), survey.description.name
+        flow = Flow()
+        name = survey.description.name
         sample = sample_of(survey, plan, flow)
         by_value = pd.DataFrame(_by_value(survey, sample, columns, required=survey is surveys[0]))
         tables = {"sample": by_value, "outcomes": pd.DataFrame(_outcomes(sample))}
@@ -35,7 +36,8 @@ def describe_samples(surveys: Sequence[Survey], plan: Plan, columns: Sequence[st
 
 
 def _by_value(survey: Survey, sample: Sample, columns: Sequence[str], required: bool) -> Iterator[dict[str, object]]:
-    people, weight = survey.subjects, design_of(survey).weight
+    people = survey.subjects
+    weight = design_of(survey).weight
     analysed = np.isin(np.arange(len(people)), sample.rows)
     subsets: dict[tuple[str, str], Flags] = {}
     for column in columns:

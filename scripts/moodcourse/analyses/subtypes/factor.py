@@ -27,7 +27,8 @@ def factor_check(sample: Sample, lassos: Sequence[Lasso]) -> tuple[pd.DataFrame,
     correlation = spearman(np.array([lasso.log_ratio(sample.answers) for lasso in lassos]), sample.design.weight)
     first, second = np.triu_indices(len(names), 1)
     pairs = pd.DataFrame({"outcome": names[first], "other": names[second], "spearman": correlation[first, second]})
-    varies, loading = np.isfinite(np.diag(correlation)), np.full(len(names), np.nan)
+    varies = np.isfinite(np.diag(correlation))
+    loading = np.full(len(names), np.nan)
     note = "not estimable: a factor needs three predictions that vary"
     if varies.sum() >= 3:
         loading[varies] = principal_axis(correlation[np.ix_(varies, varies)])

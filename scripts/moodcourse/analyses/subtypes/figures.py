@@ -24,7 +24,8 @@ _LABEL_GAP = 7.0
 
 
 def profiles_figure(clusters: pd.DataFrame, solutions: pd.DataFrame) -> Figure:
-    counts, chosen = clusters["k"].unique(), solutions.loc[solutions["chosen"], "k"].iloc[0]
+    counts = clusters["k"].unique()
+    chosen = solutions.loc[solutions["chosen"], "k"].iloc[0]
     figure, panels = new_panels(len(counts), 3, 2.1, bool(clusters["simulated"].any()))
     for axes, k in zip(panels, counts, strict=True):
         _draw_profiles(axes, clusters[clusters["k"] == k])

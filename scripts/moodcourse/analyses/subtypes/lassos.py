@@ -52,7 +52,8 @@ def fit_lasso(sample: Sample, outcome: str, candidates: Sequence[Candidate], fol
 
 def lasso_problem(sample: Sample, outcome: str, candidates: Sequence[Candidate]) -> tuple[Problem, list[Term]]:
     """For a sample that is observed on the outcome. Constant and repeated terms are left out."""
-    terms, observed = [candidate.conditions for candidate in candidates], sample.outcomes[outcome]
+    terms = [candidate.conditions for candidate in candidates]
+    observed = sample.outcomes[outcome]
     table = indicators(terms, sample.answers)
     usable = informative(table)
     problem = Problem(table[:, usable].astype(float), Binomial(observed.events), sample.design.weight)

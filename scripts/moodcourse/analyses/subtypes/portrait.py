@@ -16,12 +16,15 @@ DEPTH, SMALLEST_LEAF, LEAST_GAIN = 3, 20, 0.003
 
 def portrait_table(sample: Sample, plan: Plan, high: Flags) -> pd.DataFrame:
     """The leaves, from the one with the greatest share at high risk. Empty if no split helps."""
-    columns, weight = indicators(plan.main_effects, sample.answers), sample.design.weight
+    columns = indicators(plan.main_effects, sample.answers)
+    weight = sample.design.weight
     tree = DecisionTreeClassifier(max_depth=DEPTH, min_samples_leaf=SMALLEST_LEAF, ccp_alpha=LEAST_GAIN, random_state=0)
     leaf = tree.fit(columns, high, weight).apply(columns)
-    leading, rows = paths(tree, plan.main_effects, splits_of(tree)), []
+    leading = paths(tree, plan.main_effects, splits_of(tree))
+    rows = []
     for node in np.unique(leaf[leaf > 0]):
-        mass, at_risk = weight[leaf == node].sum(), weight[high & (leaf == node)].sum()
+        mass = weight[leaf == node].sum()
+        at_risk = weight[high & (leaf == node)].sum()
         shares = (mass / weight.sum(), at_risk / mass, at_risk / weight[high].sum())
         rows.append((label(leading[node]), np.sum(leaf == node), *shares))
     return PORTRAIT.frame(rows).sort_values("high_risk_share", ascending=False, kind="stable")

@@ -72,7 +72,9 @@ def sample_of(survey: Survey, plan: Plan, flow: Flow | None = None) -> Sample:
 
 
 def predictors_of(survey: Survey, plan: Plan, flow: Flow | None = None) -> Sample:
-    flow, variables, name = flow or Flow(), survey.variables, survey.description.name
+    flow = flow or Flow()
+    variables = survey.variables
+    name = survey.description.name
     answers = {column: variables.flags(Name(column), "predictors") for column in plan.predictors}
     answers |= {column: variables.numbers(Name(column), "cut_points") for column in plan.cut_points}
     domain = survey.subjects[IN_DOMAIN].to_numpy()
@@ -88,7 +90,9 @@ def predictors_of(survey: Survey, plan: Plan, flow: Flow | None = None) -> Sampl
 def with_outcomes(
     sample: Sample, survey: Survey, plan: Plan, required: bool = False, flow: Flow | None = None
 ) -> Sample:
-    flow, name, outcomes = flow or Flow(), survey.description.name, {}
+    flow = flow or Flow()
+    name = survey.description.name
+    outcomes = {}
     for wanted in plan.outcomes:
         try:
             outcome, reasons = _read_outcome(survey.variables, wanted, sample.rows)
@@ -96,8 +100,10 @@ def with_outcomes(
             if required:
                 raise
             nothing = np.full(len(sample.rows), np.nan)
-            outcome, reasons = Outcome(wanted.kind, nothing, nothing), {NOT_RECORDED: np.isnan(nothing)}
-        unit, left = f"outcome {wanted.name}", np.ones(len(sample.rows), dtype=bool)
+            outcome = Outcome(wanted.kind, nothing, nothing)
+            reasons = {NOT_RECORDED: np.isnan(nothing)}
+        unit = f"outcome {wanted.name}"
+        left = np.ones(len(sample.rows), dtype=bool)
         flow.record(name, unit, "read", len(left))
         for reason, applies in reasons.items():
             flow.record(name, unit, "excluded", int(np.sum(left & applies)), reason)
@@ -112,7 +118,8 @@ def _read_outcome(variables: Variables, plan: OutcomePlan, rows: Integers) -> tu
     eligible = variables.satisfying(plan.among, f"outcomes.{plan.name}.among")[rows]
 
     def amounts(role: str) -> Floats:
-        text, key = getattr(plan, role) or "1", f"outcomes.{plan.name}.{role}"
+        text = getattr(plan, role) or "1"
+        key = f"outcomes.{plan.name}.{role}"
         values = variables.numbers(parse(text), key)[rows]
         if len(negative := np.unique(values[(values < 0) & (eligible == 1)])):
             raise Refusal(
@@ -125,7 +132,8 @@ def _read_outcome(variables: Variables, plan: OutcomePlan, rows: Integers) -> tu
         events, time = amounts("count"), amounts("exposure")
     else:
         key = f"outcomes.{plan.name}.{'event' if plan.event else 'binary'}"
-        events, time = variables.satisfying(plan.event or plan.binary, key)[rows], amounts("time")
+        events = variables.satisfying(plan.event or plan.binary, key)[rows]
+        time = amounts("time")
     return Outcome(plan.kind, events, time), {
         f"not among {plan.among}": eligible == 0,
         "eligibility unknown: an answer is missing": np.isnan(eligible),

@@ -50,7 +50,8 @@ class Score:
 
     @classmethod
     def learn(cls, lasso: Lasso, sample: Sample) -> "Score":
-        values, weight = lasso.log_ratio(sample.answers), sample.design.weight
+        values = lasso.log_ratio(sample.answers)
+        weight = sample.design.weight
         distinct, first = np.unique(values, return_index=True)
         percentiles = 100 * mid_ranks(values, weight)[first]
         # The two ends of each band are kept, so interpolation is never out by more than its width.

@@ -41,7 +41,8 @@ def screening_table(sample: Sample, criteria: Sequence[Criterion], groups: Integ
 
 def auc_table(sample: Sample, criteria: Sequence[Criterion], groups: Integers, percentiles: Floats) -> pd.DataFrame:
     """Of the three groups, and of each outcome's own prediction before any clustering."""
-    rows, own = [], dict(zip(sample.outcomes, percentiles.T, strict=True))
+    rows = []
+    own = dict(zip(sample.outcomes, percentiles.T, strict=True))
     for criterion in criteria:
         met = criterion.met(sample)
         for marker, values in {"groups": groups.astype(float), "prediction": own[criterion.outcome]}.items():

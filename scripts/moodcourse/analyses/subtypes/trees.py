@@ -59,7 +59,8 @@ def grow_forest(sample: Sample, outcome: str, terms: Sequence[Term], settings: T
     if not (usable := informative(columns)):
         return [()] * settings.number
     growth = Growth.of(columns[:, usable], sample.outcomes[outcome], sample.design.weight)
-    n, terms = len(sample.rows), [terms[position] for position in usable]
+    n = len(sample.rows)
+    terms = [terms[position] for position in usable]
     saturated = growth.misfit(growth.events, growth.exposure)
     drawn = (
         stream(seed, "subtype trees", tree).permutation(n) < settings.subsample * n
@@ -82,10 +83,12 @@ def grow(growth: Growth, rows: Flags, settings: TreesConfig) -> BaseDecisionTree
     limits = {"max_depth": settings.depth, "min_samples_split": settings.min_split, "min_samples_leaf": leaf}
     rate = _ratio(growth.events, growth.exposure)
     if growth.binomial:
-        model, target = DecisionTreeClassifier(criterion="entropy", random_state=0, **limits), rate > 0
+        model = DecisionTreeClassifier(criterion="entropy", random_state=0, **limits)
+        target = rate > 0
     else:
         # scikit-learn would forbid a split that leaves one side without events.
-        model, target = DecisionTreeRegressor(criterion="poisson", random_state=0, **limits), rate / rate.mean() + 1e-9
+        model = DecisionTreeRegressor(criterion="poisson", random_state=0, **limits)
+        target = rate / rate.mean() + 1e-9
     return model.fit(growth.columns, target, growth.exposure * rows, check_input=False)
 
 
@@ -124,7 +127,8 @@ def _tree(growth: Growth, terms: Sequence[Term], rows: Flags, saturated: float, 
     if not growth.events[rows].any():
         return ()
     model = grow(growth, rows, settings)
-    splits, leaf = splits_of(model), model.apply(growth.columns, check_input=False)
+    splits = splits_of(model)
+    leaf = model.apply(growth.columns, check_input=False)
     sums = np.array(
         [
             np.bincount(leaf, amount * side, model.tree_.node_count)
@@ -143,7 +147,8 @@ def _tree(growth: Growth, terms: Sequence[Term], rows: Flags, saturated: float, 
         reversed(subtrees),
         key=lambda kept: sum(error[no] + error[yes] - error[node] for node, (no, yes) in kept.items()),
     )
-    leading, rate = paths(model, terms, best), _ratio(events, exposure)
+    leading = paths(model, terms, best)
+    rate = _ratio(events, exposure)
     return tuple(leading[max(children, key=lambda child: rate[child])] for _, children in sorted(best.items()))
 
 

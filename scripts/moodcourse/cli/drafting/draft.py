@@ -48,7 +48,8 @@ def draft_config(paths: Sequence[str], encoding: str | None = None, sheet: str |
 
 
 def _dataset(scores: Source, subjects: Source | None, relapse: Source | None) -> list[str]:
-    register, others = subjects or scores, [source for source in (subjects, relapse) if source]
+    register = subjects or scores
+    others = [source for source in (subjects, relapse) if source]
     visits, scale = draft_visits(scores)
     lines = [entry("scale", scale, f"{', '.join(SCALES)}, or like {{min: 0, max: 60}}")]
     subject = column_like(looks.SUBJECTS, scores, *others)

@@ -16,7 +16,8 @@ UNITS = "days, study_day (which has no day 0), weeks, months or years"
 
 def draft_visits(source: Source) -> tuple[list[str], str | None]:
     """The lines, and the scale if the names tell it."""
-    time, scores = column_like(looks.TIMES, source), looks.score_columns(source)
+    time = column_like(looks.TIMES, source)
+    scores = looks.score_columns(source)
     if parameter := looks.parameter_column(source):
         lines, named = _cdisc_scores(source, parameter)
     elif is_wide(source):
@@ -25,7 +26,8 @@ def draft_visits(source: Source) -> tuple[list[str], str | None]:
     else:
         score = only(scores) or only(name for name in scores if re.search(r"tot|sum|tl\d*$", name, re.IGNORECASE))
         comment = f"{choices(scores or source.columns)}; or list columns under items, in the scale's own order"
-        lines, named = [entry("score", score, "" if score else comment)], score or ""
+        lines = [entry("score", score, "" if score else comment)]
+        named = score or ""
         baseline, change = column_like("basval base baseline", source), column_like("change chg", source)
         if baseline and change and not scores:
             lines = [entry("change", change)]
@@ -56,7 +58,8 @@ def draft_schedule(source: Source) -> list[str]:
 
 def _cdisc_scores(source: Source, parameter: str) -> tuple[list[str], str]:
     """The lines that choose the total, and its names."""
-    codes, titles = source.labels(parameter), column_like("param qstest rstest", source)
+    codes = source.labels(parameter)
+    titles = column_like("param qstest rstest", source)
     described = (codes + " " + source.labels(titles or parameter).fillna("")).groupby(codes).first().to_dict()
     totals = [code for code, text in described.items() if re.search("tot", text, re.IGNORECASE)]
     code = only(described) or only(totals) or only(code for code in totals if looks.names_a_scale(described[code]))
@@ -73,7 +76,9 @@ def _cdisc_scores(source: Source, parameter: str) -> tuple[list[str], str]:
 def _times(source: Source, column: str | None) -> list[str]:
     if column is None:
         return [entry("time", None, f"visit times, codes or dates: {choices(source.columns)}")]
-    line, name, written = entry("time", column), name_key(column), source.written(column)
+    line = entry("time", column)
+    name = name_key(column)
+    written = source.written(column)
     if name.endswith("date"):
         return [line, entry("start", None, "the column of each patient's date of time 0, or first_visit")]
     if looks.is_numeric(source, column):

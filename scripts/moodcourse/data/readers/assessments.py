@@ -65,12 +65,12 @@ def from_item_rows(
 ) -> pd.DataFrame:
     """The rows of one patient and time make one assessment. The total, if there is one, counts as a last item."""
     config = dataset.visits
-    column, parameter, count = str(config.score), str(config.parameter), len(config.items)
+    column = str(config.score)
+    parameter = str(config.parameter)
+    count = len(config.items)
     codes = [*config.items, *filter(None, [config.total])]
-    position, present = (
-        {code_key(code): at for at, code in enumerate(codes)},
-        set(map(code_key, source.counts(parameter))),
-    )
+    position = {code_key(code): at for at, code in enumerate(codes)}
+    present = set(map(code_key, source.counts(parameter)))
     for code in config.items:
         if code_key(code) not in present:
             source.find_label(parameter, code, "visits.items")
@@ -78,15 +78,18 @@ def from_item_rows(
         source.find_label(parameter, config.total, "visits.total")
     item = source.convert(parameter, lambda text: position.get(code_key(text), -1), int)
     source.exclude(item < 0, f"{parameter} is not among the items")
-    patient, values = patient[item >= 0], source.numbers(column)
+    patient = patient[item >= 0]
+    values = source.numbers(column)
     item = item[item >= 0]
     for at in range(count):
         values[item == at] = recoded_item(source, column, values[item == at], at, dataset)
-    weeks, flagged = visit_weeks(source, patient, values.notna(), starts), source.baseline_flags()
+    weeks = visit_weeks(source, patient, values.notna(), starts)
+    flagged = source.baseline_flags()
     rows = pd.DataFrame({"patient": patient, "week": weeks.mask(flagged & weeks.isna(), 0.0), "item": item})
     rows = rows.assign(value=values, flagged=flagged, column=column).reset_index(names="row")
 
-    exclude, visit = partial(source.flow.exclude, "visits", "rows"), ["patient", "week"]
+    exclude = partial(source.flow.exclude, "visits", "rows")
+    visit = ["patient", "week"]
     rows = exclude(rows, rows["value"].isna(), "no score")
     rows = exclude(rows, rows["week"].isna(), "no time")
     rows["flagged"] = rows.groupby(visit)["flagged"].transform("any")

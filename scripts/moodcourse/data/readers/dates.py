@@ -13,7 +13,8 @@ _ORDERS = {"dmy": "%d %m", "mdy": "%m %d"}
 
 def read_dates(source: Source, column: str) -> pd.Series:
     """Whole days since 1970. The time of day is dropped, as it is from study days."""
-    written, stated = source.written(column), source.config.date_order
+    written = source.written(column)
+    stated = source.config.date_order
     texts = pd.Series([re.sub(r"[-/., ]+", " ", _TIME_OF_DAY.sub("", text)) for text in written], written, dtype=object)
     # With a year of two digits, even the place of the year is in doubt.
     years = ("%Y", "%y") if stated else ("%Y",)

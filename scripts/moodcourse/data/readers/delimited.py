@@ -92,7 +92,8 @@ def _find_header(path: str, lines: list[str], wanted: Wanted) -> tuple[str, int,
 def _refuse_open_quote(path: str, encoding: str, delimiter: str, header_line: int) -> None:
     """A value may span lines, but a quote that is never closed would swallow the rows after it."""
     with Path(path).open(encoding=encoding, newline="") as file:
-        reader, complete = csv.reader(islice(file, header_line, None), delimiter=delimiter, strict=True), 0
+        reader = csv.reader(islice(file, header_line, None), delimiter=delimiter, strict=True)
+        complete = 0
         try:
             for _ in reader:
                 complete = reader.line_num

@@ -30,7 +30,8 @@ from moodcourse.errors import Refusal
 
 def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
     """The harmonised data and their flow table."""
-    config, flow = DatasetConfig.model_validate(described), Flow()
+    config = DatasetConfig.model_validate(described)
+    flow = Flow()
     scores = _open("visits", config, visit_columns(config.visits), flow, *cdisc.visit_markers(config.visits.time))
     cdisc.refuse_mixed_parameters(scores, config.visits.parameter)
     cdisc.exclude_unobserved(scores)
@@ -73,7 +74,8 @@ def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[
 
 
 def _open(role: str, config: DatasetConfig, columns: dict[str, str], flow: Flow, *markers: str) -> Source:
-    file, optional = config.files[role], [*markers, *filter(None, [config.trial])]
+    file = config.files[role]
+    optional = [*markers, *filter(None, [config.trial])]
     required = ({config.subject: "subject"} if config.subject else {}) | columns
     if role != "relapse":
         optional += [*cdisc.IDENTITIES, *filter(None, [config.visits.start])]

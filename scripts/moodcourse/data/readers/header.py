@@ -27,7 +27,8 @@ class Wanted:
 
     def locate(self, path: str, header: Sequence[str]) -> dict[str, int]:
         """The position of each column, under the name it was asked for by."""
-        names, alike = [as_text(name) for name in header], defaultdict(list)
+        names = [as_text(name) for name in header]
+        alike = defaultdict(list)
         for position, name in enumerate(names):
             alike[name_key(name)].append(position)
 

@@ -46,8 +46,10 @@ def sorted_patients(keys: pd.DataFrame) -> pd.DataFrame:
 
 def find_patients(source: Source, keys: pd.DataFrame, patients: pd.DataFrame, config: DatasetConfig) -> pd.Series:
     """Position in `patients` of each row's patient, or -1."""
-    known, (rows, named) = _texts(patients["subject"]).dictionary_encode(), pd.factorize(keys["subject"])
-    ids, distinct = known.indices.to_numpy().astype(int), known.dictionary
+    known = _texts(patients["subject"]).dictionary_encode()
+    (rows, named) = pd.factorize(keys["subject"])
+    ids = known.indices.to_numpy().astype(int)
+    distinct = known.dictionary
     wanted = compute.index_in(_texts(named), distinct).fill_null(-1).to_numpy().astype(int)[rows]
     if keys["trial"].notna().all():
         spellings, trials = pd.factorize(pd.concat([patients["trial"], keys["trial"]]))

@@ -23,7 +23,8 @@ LONELY_PSU = "only one PSU, which is compared with the grand mean"
 
 def harmonise_survey(name: str, described: SurveyConfig | Mapping[str, Any]) -> tuple[Survey, pd.DataFrame]:
     """The harmonised survey and its flow table."""
-    config, flow = SurveyConfig.model_validate(described), Flow()
+    config = SurveyConfig.model_validate(described)
+    flow = Flow()
     design = config.survey.model_dump(exclude_none=True)
     named = {config.subject: "subject", config.trial: "trial"}
     named |= {column: f"survey.{key}" for key, column in design.items() if key != "weight" or not config.derive}
@@ -94,7 +95,8 @@ def _with_derived(name: str, source: Source, config: SurveyConfig) -> Variables:
     for derived in config.derivation_order:
         if derived in OWN_COLUMNS:
             raise Refusal(f"datasets.{name}.derive: the name '{derived}' is taken. Choose another.")
-        expression, key = parse(config.derive[derived]), f"datasets.{name}.derive.{derived}"
+        expression = parse(config.derive[derived])
+        key = f"datasets.{name}.derive.{derived}"
         for used in names_in(expression):
             if used != derived and used in config.derive and used in columns:
                 raise Refusal(f"{key}: '{used}' is both in the file and derived. Give the derived one another name.")

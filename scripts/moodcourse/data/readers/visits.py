@@ -34,11 +34,14 @@ def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, da
         baselines = one_per_patient(source, config.baseline, stated, patient)
     if config.wide:
         flow.record("visits", "rows", "used", len(source.rows))
-        unit, visits = "cells", from_wide(source, patient, dataset)
+        unit = "cells"
+        visits = from_wide(source, patient, dataset)
     elif config.parameter:
-        unit, visits = "assessments", from_item_rows(source, patient, starts, dataset)
+        unit = "assessments"
+        visits = from_item_rows(source, patient, starts, dataset)
     else:
-        unit, visits = "rows", from_long(source, patient, baselines, starts, dataset)
+        unit = "rows"
+        visits = from_long(source, patient, baselines, starts, dataset)
     if unit != "rows":
         flow.record("visits", unit, "read", len(visits))
 

@@ -22,7 +22,8 @@ def leave_trials_out(
 
     The split has no part here: each fit uses all patients of the other trials.
     """
-    rows, known = [], patients.dropna(subset=outcome_column(outcome, week))
+    rows = []
+    known = patients.dropna(subset=outcome_column(outcome, week))
     for trial in tracked(patients["trial"].unique()[share], "trial"):
         inside = known["trial"] == trial
         treated = known[inside & known["treated"]]

@@ -27,8 +27,11 @@ def resample_selection(
             continue
         patients = population(training, fit.outcome, fit.week, fit.model)
         terms, _ = candidate_terms(plan, fit.model, patients, procedure.max_correlation)
-        x, y = design(terms, patients), patients[outcome_column(fit.outcome, fit.week)].to_numpy()
-        trials, selected, usable = patients["trial"].to_numpy(dtype=str), np.zeros(len(terms), dtype=int), 0
+        x = design(terms, patients)
+        y = patients[outcome_column(fit.outcome, fit.week)].to_numpy()
+        trials = patients["trial"].to_numpy(dtype=str)
+        selected = np.zeros(len(terms), dtype=int)
+        usable = 0
         for replicate in tracked(replicates, "resample"):
             drawn = bootstrap_sample(len(y), procedure.seed, "early improvement selection", replicate)
             if np.ptp(y[drawn]):

@@ -22,13 +22,15 @@ def roc_figure(tables: Tables) -> Figure:
     treated = tables["performance"][tables["performance"]["population"] == "treated"]
     figure, panels = outcome_panels(treated, SQUARE_ROW)
     for axes, outcome in panels:
-        curves, judged = rows_of(tables["roc_curves"], *outcome), rows_of(treated, *outcome).set_index("model")
+        curves = rows_of(tables["roc_curves"], *outcome)
+        judged = rows_of(treated, *outcome).set_index("model")
         if curves.empty:
             say_why_empty(axes, judged)
             continue
         axes.plot([0, 1], [0, 1], color=FAINT, linewidth=0.8)
         for model, curve in curves.groupby("model", sort=False):
-            row, colour = judged.loc[model], model_colour(model)
+            row = judged.loc[model]
+            colour = model_colour(model)
             label = f"{MODEL_TITLES[model]}: {number(row['auc'], 3)}"
             axes.plot(1 - curve["specificity"], curve["sensitivity"], color=colour, linewidth=1, label=label)
             axes.plot(1 - row["specificity"], row["sensitivity"], "o", color=colour, markersize=3.5)

@@ -46,7 +46,9 @@ def cross_validation_figure(tables: Tables) -> Figure:
             say_why_empty(axes, rows_of(lassos, *outcome))
             continue
         for model, curve in curves.groupby("model", sort=False):
-            colour, deviance, best = model_colour(model), curve["deviance"], curve[curve["chosen"]].iloc[0]
+            colour = model_colour(model)
+            deviance = curve["deviance"]
+            best = curve[curve["chosen"]].iloc[0]
             band = deviance - curve["deviance_se"], deviance + curve["deviance_se"]
             axes.fill_between(curve["penalty"], *band, color=colour, alpha=0.15, linewidth=0)
             axes.plot(curve["penalty"], deviance, color=colour, linewidth=1)
@@ -63,7 +65,8 @@ def item_effects_figure(tables: Tables, items: int) -> Figure:
     """From the simplest of the lasso models that was asked for."""
     models = tables["models"]
     model = models["model"][models["model"].isin(LASSO_MODELS)].iloc[0]
-    models, labels = models[models["model"] == model], [item_label(number + 1) for number in range(items)]
+    models = models[models["model"] == model]
+    labels = [item_label(number + 1) for number in range(items)]
     effects = tables["coefficients"][(tables["coefficients"]["model"] == model)]
     effects = effects[effects["term"].isin(labels)]
     ends = effects[["odds_ratio_low", "odds_ratio_high"]].stack().astype(float)
@@ -93,13 +96,15 @@ def trials_figure(trials: pd.DataFrame, summary: pd.DataFrame) -> Figure:
         return empty_figure("No trial was left out.", simulated=False)
     """The primary outcome: a column for each model, a line for each trial, and their mean."""
     outcome = outcomes_in(trials)[0]
-    trials, summary = rows_of(trials, *outcome), rows_of(summary, *outcome).set_index("model")
+    trials = rows_of(trials, *outcome)
+    summary = rows_of(summary, *outcome).set_index("model")
     sizes = trials.groupby("trial", sort=False)["n"].max()
     inches = min(0.7 + LINE_INCHES * (len(sizes) + 2), TALLEST_INCHES)
     figure, panels = new_panels(len(summary), 5, inches, bool(trials["simulated"].any()), "x")
     last = len(sizes) + 0.6
     for axes, (model, mean) in zip(panels, summary.iterrows(), strict=True):
-        rows, colour = trials[trials["model"] == model], model_colour(model)
+        rows = trials[trials["model"] == model]
+        colour = model_colour(model)
         pooled = with_interval(mean, "auc")
         axes.set_title(f"{MODEL_TITLES[model]}\n{pooled}", size=6.5)
         axes.set_ylim(last + 1, -1)

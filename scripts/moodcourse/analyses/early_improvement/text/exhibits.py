@@ -48,7 +48,10 @@ def accuracy(judged: pd.DataFrame, where: str) -> Exhibit:
 
 def coefficients(terms: pd.DataFrame, selection: pd.DataFrame) -> Exhibit:
     """The terms of one model of one outcome."""
-    first, frequency, selected, resampled = next(terms.itertuples()), {}, "", ""
+    first = next(terms.itertuples())
+    frequency = {}
+    selected = ""
+    resampled = ""
     if first.model in LASSO_MODELS:
         selected = " Intervals and p-values are descriptive: they ignore that these patients also chose the terms."
     if len(own := selection[selection["model"] == first.model]):

@@ -116,7 +116,8 @@ def _left_out(plan: Plan, flow: pd.DataFrame) -> Iterator[str]:
 def _fits(models: pd.DataFrame) -> Iterator[str]:
     remarks = models.assign(note=models["note"].str.split("; ")).explode("note")
     for note, rows in remarks[remarks["note"] != ""].groupby("note", sort=False):
-        outcomes, names = outcomes_in(rows), rows["model"].unique()
+        outcomes = outcomes_in(rows)
+        names = rows["model"].unique()
         which = "Some models"
         if len(rows) == len(outcomes) * len(names):
             which = listing([f"“{MODEL_TITLES[name]}”" for name in names])

@@ -40,7 +40,8 @@ def methods(settings: EarlyImprovementConfig, plan: Plan, about: Description, ta
 
 
 def checklist(settings: EarlyImprovementConfig, plan: Plan, about: Description, tables: Tables) -> Exhibit:
-    others, trials = listing(settings.validate_on), tables["models"]["trials"].max()
+    others = listing(settings.validate_on)
+    trials = tables["models"]["trials"].max()
     treated = listing([group for group in plan.groups if group != plan.control_group])
     answers = {
         "5a": f"Development: {plan.dataset}. Evaluation: its held-out patients{f', and {others}' if others else ''}. "

@@ -56,7 +56,9 @@ def look_for_valleys(model: FittedGrowthMixture, sample: Sample, seed: int) -> C
         pd.factorize(tested.subjects["trial"])[0],
         model.mixture.structure.design(tested.courses, tested.columns).score_step,
     )
-    splits, reasons, histograms = [], [], dict[Pair, list[Any]]()
+    splits = []
+    reasons = []
+    histograms = dict[Pair, list[Any]]()
     for projector in _projectors(model, cohort, seed):
         results = {}
         if isinstance(projector, Unidentified):
@@ -118,7 +120,8 @@ def _judge(line: Line, projector: Projector) -> _Result:
 
 def _histogram(line: Line, projector: Projector, seed: int) -> list[Any]:
     """By arm, of all held-out patients and of the well seen. The rest are drawn from where they may lie."""
-    rng, counts = stream(seed, "continuum histogram"), []
+    rng = stream(seed, "continuum histogram")
+    counts = []
     for positions, training, well_seen in zip(
         line.positions, _by_arm(projector, projector.training), _by_arm(projector, projector.well_seen), strict=True
     ):

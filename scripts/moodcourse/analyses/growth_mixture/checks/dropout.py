@@ -40,10 +40,13 @@ def dropout_sensitivity(
     shifts = sorted({0.0, *(default_shifts(model.scale) if shifts is None else shifts)})
     if model.mixture.classes == 1 or len(shifts) == 1:
         return DROPOUT_SHARES.frame(), DROPOUT_NNT.frame()
-    arms, missed = sample.arms, _missed_weeks(sample, model.classes.ends.min())
+    arms = sample.arms
+    missed = _missed_weeks(sample, model.classes.ends.min())
     contrasts = contrasts.dropna(subset="difference")
     moves = _moves(model, sample, missed, shifts, stream(seed, "informative drop-out"))
-    responds, share_rows, nnt_rows = np.array(model.kinds) != NONE, [], []
+    responds = np.array(model.kinds) != NONE
+    share_rows = []
+    nnt_rows = []
     for worse_in in [EVERY_ARM, ACTIVE_ARMS] if len(contrasts) else [EVERY_ARM]:
         for at, shift in enumerate(shifts):
             about = {"worse_in": worse_in, "shift": shift}
@@ -81,19 +84,21 @@ def _moves(
     model: FittedGrowthMixture, sample: Sample, missed: Courses, shifts: Sequence[float], rng: np.random.Generator
 ) -> dict[str, Floats]:
     """By arm, then shift and class: the change in share. Every shift has the same draws, so noise cancels."""
-    mixture, leavers, arms = model.mixture, missed.with_at_least(1), sample.arms
+    mixture = model.mixture
+    leavers = missed.with_at_least(1)
+    arms = sample.arms
     if not len(leavers):
         return dict.fromkeys(arms, np.zeros((len(shifts), mixture.classes)))
     draws = int(np.clip(DRAWS_IN_ALL // len(leavers), FEWEST_DRAWS, MOST_DRAWS))
-    copies, stayers = np.repeat(leavers, draws), np.flatnonzero(missed.visit_counts == 0)
-    seen, later = sample.courses.take(copies), missed.take(copies)
+    copies = np.repeat(leavers, draws)
+    stayers = np.flatnonzero(missed.visit_counts == 0)
+    seen = sample.courses.take(copies)
+    later = missed.take(copies)
     columns = sample.columns[copies]
     drawn = _draw_scores(mixture, seen, later, columns, model.probabilities(sample)[copies], rng)
     patient, weight = np.append(stayers, copies), np.append(np.ones(len(stayers)), np.full(len(copies), 1 / draws))
-    of_stayers, found = (
-        mixture.likelihoods(sample.courses, sample.columns)[stayers],
-        {arm: list[Floats]() for arm in arms},
-    )
+    of_stayers = mixture.likelihoods(sample.courses, sample.columns)[stayers]
+    found = {arm: list[Floats]() for arm in arms}
     for shift in shifts:
         rows = (
             np.append(*pair)
@@ -123,7 +128,8 @@ def _best_shares(likelihoods: Floats, weight: Floats) -> Floats:
     """The maximum-likelihood shares of given classes, by EM."""
     shares = np.full(likelihoods.shape[1], 1 / likelihoods.shape[1])
     for _ in range(2000):
-        before, shares = shares, shares * ((weight / (likelihoods @ shares)) @ likelihoods) / weight.sum()
+        before = shares
+        shares = shares * ((weight / (likelihoods @ shares)) @ likelihoods) / weight.sum()
         if np.abs(shares - before).max() < 1e-8:
             break
     return shares

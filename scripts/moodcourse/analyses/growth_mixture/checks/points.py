@@ -46,9 +46,12 @@ def mixture_points(model: FittedGrowthMixture, sample: Sample, k: int) -> Mixtur
     cells = cells.reshape(-1, mixture.classes, k).sum(axis=0)
     ends = points @ basis(np.array([basis.first_week, basis.period_end])).T
     order = np.argsort(ends[:, 1])
-    points, cells, labels = points[order], cells[:, order], course_labels(ends[order], model.scale)
+    points = points[order]
+    cells = cells[:, order]
+    labels = course_labels(ends[order], model.scale)
 
-    draws, centre = np.ascontiguousarray(normal_draws(LOG2_POSTERIOR_DRAWS, basis.size).T), shares @ means
+    draws = np.ascontiguousarray(normal_draws(LOG2_POSTERIOR_DRAWS, basis.size).T)
+    centre = shares @ means
     probabilities = np.zeros((len(sample), k))
     for in_class, (curves, roots, pattern) in zip(
         model.probabilities(sample).T, mixture.posteriors(sample.courses, sample.columns), strict=True
@@ -56,7 +59,8 @@ def mixture_points(model: FittedGrowthMixture, sample: Sample, k: int) -> Mixtur
         probabilities += in_class[:, None] * cell_probabilities(
             points - centre, curves - centre, _square(roots), pattern, draws
         )
-    groups, mass = probabilities.argmax(axis=1), cells.sum(axis=0)
+    groups = probabilities.argmax(axis=1)
+    mass = cells.sum(axis=0)
     table = pd.DataFrame(
         {"k": k, "group": range(1, k + 1), "label": labels, "share": mass, "n": np.bincount(groups, minlength=k)}
         | {f"from_class_{at}": each / np.where(mass > 0, mass, np.nan) for at, each in enumerate(cells, 1)}
@@ -77,7 +81,8 @@ def _normal_parts(model: FittedGrowthMixture, sample: Sample) -> tuple[Floats, F
     What other covariates add to the curves is taken to be normal.
     """
     mixture = model.mixture
-    priors, shifts = mixture.priors(sample.columns), mixture.shifts(sample.columns)
+    priors = mixture.priors(sample.columns)
+    shifts = mixture.shifts(sample.columns)
     by_arm = set(model.covariates.columns_of(["arm"])) & set(mixture.structure.curve_columns)
     shares, means, factors = [], [], []
     for members in sample.arms.values() if by_arm else [np.arange(len(sample))]:

@@ -106,7 +106,9 @@ class Projector:
 
     def _trial_shifts(self, along: Floats, teachers: Flags) -> Floats:
         """Trials that differ are no classes. Each one's distance from its arm's mean is shrunk by its own noise."""
-        shifts, arm, trials = np.zeros(len(along)), self.cohort.arm, self.cohort.trial
+        shifts = np.zeros(len(along))
+        arm = self.cohort.arm
+        trials = self.cohort.trial
         for members in (arm == each for each in range(len(self.weights))):
             trial, values = trials[members & teachers], along[members & teachers]
             sizes = np.bincount(trial, minlength=trials.max() + 1)
@@ -138,7 +140,8 @@ def _known(model: MixedModel, courses: Courses, covariates: Floats) -> Posterior
     present = courses.with_at_least(1)
     found = model.posterior(courses.take(present), covariates[present])
     means = np.column_stack([np.ones(len(courses)), covariates]) @ model.coefficients.reshape(-1, model.basis.size)
-    means, pattern = means @ model.axes, np.full(len(courses), len(found.roots))
+    means = means @ model.axes
+    pattern = np.full(len(courses), len(found.roots))
     means[present] += found.means
     pattern[present] = found.pattern
     return Posterior(means, np.concatenate([found.roots, np.diag(model.spreads)[None]]), pattern)

@@ -45,7 +45,8 @@ def refit_blind(
 
 def refit_widely(original: Classes, sample: Sample, patients: Integers, seed: int, purpose: str) -> Refit:
     """The best of the original optimum and other starts: staying at the original would flatter its stability."""
-    part, mixture = sample.take(patients), original.mixture
+    part = sample.take(patients)
+    mixture = original.mixture
     design, one_class = _prepare(mixture, part)
     best = one_class
     if len(original) > 1:
@@ -84,7 +85,8 @@ def _without_rarest(found: Parameters, original: Mixture, part: Sample) -> Param
 
 def _aligned(original: Classes, best: Start) -> Refit:
     """By the weeks at which every class has data, and with the covariates' part left aside."""
-    mixture, weeks = original.at(best.optimum.parameters).mixture, original.grid[original.grid <= original.ends.min()]
+    mixture = original.at(best.optimum.parameters).mixture
+    weeks = original.grid[original.grid <= original.ends.min()]
     anyone = original.typical.mean(axis=0, keepdims=True)
     order = realign(original.mixture.curves(weeks, anyone), mixture.curves(weeks, anyone))
     return Refit(replace(original, mixture=mixture.reordered(order)), best.optimum.converged and not best.spike)

@@ -20,10 +20,12 @@ from moodcourse.reporting.tables import Tables
 
 def continuum_figure(tables: Tables, simulated: bool) -> Figure:
     """A histogram of the held-out patients for each neighbouring pair of classes and each arm."""
-    histogram, pairs = tables["continuum_histogram"], tables["continuum_pairs"].set_index("group")
+    histogram = tables["continuum_histogram"]
+    pairs = tables["continuum_pairs"].set_index("group")
     if histogram.empty:
         return empty_figure(f"No continuum test ({tables['continuum']['note'].iloc[0] or 'no line'}).", simulated)
-    shown, arms = list(histogram.groupby(["group", "arm"], sort=False)), histogram["arm"].nunique()
+    shown = list(histogram.groupby(["group", "arm"], sort=False))
+    arms = histogram["arm"].nunique()
     figure, panels = new_panels(len(shown), arms * max(4 // arms, 1) if arms <= 4 else 4, 1.9, simulated, "x")
     for axes, ((group, arm), bins) in zip(panels, shown, strict=True):
         edges = np.append(bins["low"], bins["high"].iloc[-1])

@@ -38,7 +38,8 @@ TARGET_TITLES = {"fast": "Fast responders against the rest", "responder": "Respo
 def classes_figure(dataset: Dataset, assigned: pd.DataFrame, tables: Tables) -> Figure:
     """The paper's Figure 1: each class's patients under its mean curve, with its observed and fitted means."""
     curves, by_arm, means = tables["class_curves"], tables["arm_curves"], tables["fitted_means"]
-    about, classes = dataset.description, curves["group"].nunique()
+    about = dataset.description
+    classes = curves["group"].nunique()
     assigned = assigned[assigned["dataset"] == about.name]
     figure, panels = new_panels(classes, 4, 2.1, bool(assigned["simulated"].iloc[0]), "xy")
     label_edges(panels, "Week", about.scale.axis_label)
@@ -89,12 +90,14 @@ def classes_figure(dataset: Dataset, assigned: pd.DataFrame, tables: Tables) -> 
 
 def latent_classes_figure(tables: Tables, score_label: str, simulated: bool) -> Figure:
     """The paper's Figure 2. A latent class has the colour of the first mixture class of its kind."""
-    curves, mixture = tables["latent_curves"], tables["class_curves"].drop_duplicates("group")
+    curves = tables["latent_curves"]
+    mixture = tables["class_curves"].drop_duplicates("group")
     if curves.empty:
         return empty_figure("No latent class model could be chosen.", simulated)
     colours = {kind: group_colour(group) for kind, group in mixture.groupby("kind")["group"].min().items()}
     figure = new_figure(3.1, simulated)
-    axes, seen = figure.subplots(), dict.fromkeys(curves["kind"], 0)
+    axes = figure.subplots()
+    seen = dict.fromkeys(curves["kind"], 0)
     for _, curve in curves.groupby("group"):
         first = curve.iloc[0]
         colour = colours.setdefault(first["kind"], series_colour(-len(colours)))

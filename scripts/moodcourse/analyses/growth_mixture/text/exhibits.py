@@ -77,7 +77,8 @@ def comparison(compared: pd.DataFrame, labels: list[str], title: str, file: str,
     def cell(row: Any) -> str:
         return count_and_percent(int(row.count), int(row.n)) if row.value else mean_and_sd(row.mean, row.sd)
 
-    rows, by_arm = [], bool((compared["arm"] != "").any())
+    rows = []
+    by_arm = bool((compared["arm"] != "").any())
     for (arm, name, value), classes in compared.groupby(["arm", "covariate", "value"], sort=False):
         first = next(classes.itertuples())
         cells = [BLANK] * len(labels) if pd.isna(first.group) else list(map(cell, classes.itertuples()))

@@ -36,7 +36,8 @@ def _was_fixed(settings: GrowthMixtureConfig) -> bool:
 
 
 def findings(settings: GrowthMixtureConfig, tables: Tables) -> Iterator[str]:
-    dataset, model = settings.dataset, chosen_model(tables)
+    dataset = settings.dataset
+    model = chosen_model(tables)
     yield from response_findings(tables["response"])
     yield _choice(settings, tables)
     yield from _one_class_beside(tables)
@@ -76,9 +77,11 @@ def findings(settings: GrowthMixtureConfig, tables: Tables) -> Iterator[str]:
 
 
 def _choice(settings: GrowthMixtureConfig, tables: Tables) -> str:
-    model, models = chosen_model(tables), tables["models"].query("model == 'growth_mixture' and arm == 'all'")
+    model = chosen_model(tables)
+    models = tables["models"].query("model == 'growth_mixture' and arm == 'all'")
     lowest = next(models[~models["for_comparison"]].nsmallest(1, "bic").itertuples())
-    how, aside = "The config fixes" if _was_fixed(settings) else "BIC chooses", ""
+    how = "The config fixes" if _was_fixed(settings) else "BIC chooses"
+    aside = ""
     if model.classes not in settings.classes:
         how = "Every listed model has a fault, which leaves"
     elif lowest.bic < model.bic:
@@ -104,7 +107,8 @@ def _classes(count: int) -> str:
 
 def _one_class_beside(tables: Tables) -> Iterator[str]:
     """Where the config keeps the arm off the curves, BIC may add a class just to carry the treatment effect."""
-    model, rivals = chosen_model(tables), tables["models"].query("for_comparison and arm_effect == 'curves'")
+    model = chosen_model(tables)
+    rivals = tables["models"].query("for_comparison and arm_effect == 'curves'")
     for rival in rivals.nsmallest(1, "bic").itertuples() if model.classes > 1 else ():
         verdict = "so the classes may be no more than the treatment effect"
         yield (
@@ -149,8 +153,11 @@ def _best_rules(rules: pd.DataFrame, dataset: str) -> Iterator[str]:
 
 
 def cautions(settings: GrowthMixtureConfig, tables: Tables) -> Iterator[str]:
-    was_fixed, prediction_weeks = _was_fixed(settings), settings.prediction_weeks
-    model, models, rules = chosen_model(tables), tables["models"], tables["prediction_rules"]
+    was_fixed = _was_fixed(settings)
+    prediction_weeks = settings.prediction_weeks
+    model = chosen_model(tables)
+    models = tables["models"]
+    rules = tables["prediction_rules"]
     yield from arm_cautions(tables["arms"])
     yield from continuum_cautions(tables)
     if len(missed := tables["fitted_means"].query("missed")):

@@ -33,7 +33,9 @@ _MISSING = "Every observed score entered the likelihood, and nothing was imputed
 
 
 def methods(settings: GrowthMixtureConfig, dataset: Dataset, tables: Tables, fast_week: float) -> Iterator[str]:
-    about, model, fitted = dataset.description, chosen_model(tables), _fitted(tables, "growth_mixture")
+    about = dataset.description
+    model = chosen_model(tables)
+    fitted = _fitted(tables, "growth_mixture")
     yield from response_methods(tables["response"])
     yield (
         f"We fitted growth mixture models by maximum likelihood to scores on the {about.scale} in the "
@@ -89,7 +91,8 @@ def methods(settings: GrowthMixtureConfig, dataset: Dataset, tables: Tables, fas
 
 
 def checklist(settings: GrowthMixtureConfig, dataset: Dataset, tables: Tables) -> Exhibit:
-    model, weeks = chosen_model(tables), dataset.courses.weeks
+    model = chosen_model(tables)
+    weeks = dataset.courses.weeks
     fitted, latent = _fitted(tables, "growth_mixture"), _fitted(tables, "latent_classes")
     only = "Only this was tried."
     return guidelines.grolts(

@@ -10,7 +10,8 @@ from moodcourse.reporting.tables import Tables
 
 def published_rows(paper: Any, tables: Tables) -> Iterator[list[object]]:
     """What, ours and theirs."""
-    model, course = chosen_model(tables), tables["course"]
+    model = chosen_model(tables)
+    course = tables["course"]
     yield ["Patients", model.n_subjects, paper["patients"]]
     yield ["Classes", model.classes, paper["classes"]]
     for row in tables["classes"].itertuples():

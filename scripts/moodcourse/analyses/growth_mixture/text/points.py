@@ -14,7 +14,8 @@ def points_methods(tables: Tables) -> Iterator[str]:
 
 def points_exhibits(tables: Tables) -> Iterator[document.Exhibit]:
     if len(tables["points"]):
-        points, sources = tables["points"], tables["points"].filter(like="from_class_")
+        points = tables["points"]
+        sources = tables["points"].filter(like="from_class_")
         caption = "The curves that best represent the fitted mixture, each with the share of patients nearest to it."
         yield document.figure("Principal points of the mixture", caption, "points")
         yield document.table(

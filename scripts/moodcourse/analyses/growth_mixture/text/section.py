@@ -34,7 +34,8 @@ def describe_analysis(run: Run[GrowthMixtureConfig, Dataset], fast_week: float) 
     settings, tables = run.settings, run.tables
     training = run.training
     published = published_figures("growth_mixture", run.cohorts.get(settings.dataset))
-    datasets, labels = settings.all_datasets, tables["class_curves"].drop_duplicates("group")["label"].tolist()
+    datasets = settings.all_datasets
+    labels = tables["class_curves"].drop_duplicates("group")["label"].tolist()
     simulated = bool(tables["classes"]["simulated"].any())
     shown = [
         response_exhibit(tables["response"]),

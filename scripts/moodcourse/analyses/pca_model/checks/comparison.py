@@ -23,7 +23,8 @@ def _compare(data: Assessed, comparators: Sequence[Comparator], training: bool) 
     reference = panel.scores - data.held_out().value
 
     def row(name: str, errors: Floats, models: Sequence[object]) -> dict[str, object]:
-        errors, failed = np.where(np.isnan(reference), np.nan, errors), sum(model is None for model in models)
+        errors = np.where(np.isnan(reference), np.nan, errors)
+        failed = sum(model is None for model in models)
         excess, error = paired_excess(errors, reference)
         return {
             "model": name,
@@ -38,7 +39,8 @@ def _compare(data: Assessed, comparators: Sequence[Comparator], training: bool) 
             "note": f"{failed} of {len(models)} fits did not converge; their patients are left out" if failed else "",
         }
 
-    rows, shifted = [row("pca", reference, data.models)], above_minimum(panel, data.frozen.layout)
+    rows = [row("pca", reference, data.models)]
+    shifted = above_minimum(panel, data.frozen.layout)
     for each in comparators:
         models = each.fold_models if training else [each.model]
         rows.append(row(each.curve, shifted.scores - out_of_fold(shifted, data.fold, models, held_out), models))

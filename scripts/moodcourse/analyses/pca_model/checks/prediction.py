@@ -55,8 +55,10 @@ class Assessed:
 
 def residuals_table(data: Assessed) -> pd.DataFrame:
     """By visit: the errors of held-out predictions, and the residuals from the patients' fitted curves."""
-    panel, held_out = data.placed.panel, data.held_out()
-    errors, residuals = panel.scores - held_out.value, panel.scores - data.frozen.model.given(panel).curves().value
+    panel = data.placed.panel
+    held_out = data.held_out()
+    errors = panel.scores - held_out.value
+    residuals = panel.scores - data.frozen.model.given(panel).curves().value
     rows = []
     for visit, week in enumerate(panel.weeks):
         standardised = pd.Series(errors[:, visit] / np.sqrt(held_out.variance[:, visit]))
@@ -91,8 +93,11 @@ def predictive_check(data: Assessed, draws: int, seed: int) -> pd.DataFrame:
     Drop-out that depends on earlier scores shifts the observed percentiles even when the model is right.
     So each draw also fills the missed visits, given the patient's scores; `completed` is what to compare.
     """
-    panel, model, rng = data.placed.panel, data.frozen.model, stream(seed, "pca_model predictive check")
-    given, root = model.given(panel), np.linalg.cholesky(model.covariance)
+    panel = data.placed.panel
+    model = data.frozen.model
+    rng = stream(seed, "pca_model predictive check")
+    given = model.given(panel)
+    root = np.linalg.cholesky(model.covariance)
     members = {arm: panel.arm == arm for arm in np.unique(panel.arm)}
     found = []
     for _ in range(draws):

@@ -22,7 +22,8 @@ def findings(settings: PcaModelConfig, tables: Tables) -> Iterator[str]:
         f"{number(variances['residual_variance'].iloc[0] ** 0.5)} points."
     )
     for name, rows in tables["comparison"].groupby("dataset", sort=False):
-        visits, errors = tables["residuals"].query("dataset == @name"), rows.set_index("model")["rmse"]
+        visits = tables["residuals"].query("dataset == @name")
+        errors = rows.set_index("model")["rmse"]
         yield (
             f"In {name}, a held-out score is predicted with an RMSE of {number(errors['pca'])} "
             f"({number(errors['means'])} from the means alone), and 95% bands cover "

@@ -13,7 +13,8 @@ from moodcourse.trajectory.mixed_model import Posterior
 
 
 def partition_grouping(partition: FittedPrincipalPoints, training: Dataset, seed: int) -> Grouping:
-    model, selection = partition.population.model, partition.population.select(training)
+    model = partition.population.model
+    selection = partition.population.select(training)
     courses = selection.courses
     weeks = model.basis.grid()
 

@@ -95,7 +95,8 @@ def plane(
     randomised: pd.Series | None = None,
 ) -> None:
     """Patients and points on the first two principal components of the training study's curves."""
-    axes, k = area.subplots(), len(points)
+    axes = area.subplots()
+    k = len(points)
     shown = patients.iloc[:: math.ceil(max(len(patients), 1) / MOST_DOTS)]
     # With one component there is no second axis, and the rows are the groups.
     flat = len(components) == 1
@@ -110,7 +111,8 @@ def plane(
         axes.scatter(shown["pc1"][filled], heights[filled], size, list(colours[filled]) or None, lw=0, alpha=0.8)
     )
     for point in points.itertuples():
-        at, colour = (point.pc1, point.group if flat else point.pc2), group_colour(point.group)
+        at = (point.pc1, point.group if flat else point.pc2)
+        colour = group_colour(point.group)
         axes.scatter(*at, 150, colour, edgecolors="black", lw=0.7, zorder=4)
         axes.text(
             *at, str(point.group), ha="center", va="center_baseline", color=text_on(colour), weight="bold", zorder=5

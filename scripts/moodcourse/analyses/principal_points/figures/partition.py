@@ -64,7 +64,8 @@ def partition_figure(study: Study, means: pd.DataFrame) -> Figure:
 def relapse_figure(study: Study, window: Window, tests: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     """The paper's Figure 3 for the training study, and its Figure 5 for a validation study."""
     everyone = randomised(study.dataset, study.classified)
-    patients, weeks = at_risk(window, everyone), length(window, everyone)
+    patients = at_risk(window, everyone)
+    weeks = length(window, everyone)
 
     def in_window(table: pd.DataFrame) -> pd.DataFrame:
         same = (table["window_start"] == window.start) & (table["window_weeks"] == weeks)
@@ -84,7 +85,8 @@ def relapse_figure(study: Study, window: Window, tests: pd.DataFrame, curves: pd
 
 def given_figure(curves: pd.DataFrame, score_label: str) -> Figure:
     """One panel for each value of a covariate, with all the groups in it."""
-    simulated, values = bool(curves["simulated"].iloc[0]), curves.dropna().groupby(["covariate", "value"], sort=False)
+    simulated = bool(curves["simulated"].iloc[0])
+    values = curves.dropna().groupby(["covariate", "value"], sort=False)
     if not len(values):
         return empty_figure("The points given a covariate cannot be estimated.", simulated)
     figure, drawn = new_panels(len(values), 4, 2.1, simulated, "xy")

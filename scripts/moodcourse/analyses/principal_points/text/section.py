@@ -35,7 +35,8 @@ def describe_analysis(run: Run[PrincipalPointsConfig, Dataset]) -> document.Sect
     cohorts = {name: published_figures("principal_points", cohort) for name, cohort in run.cohorts.items()}
     published = {name: figures for name, figures in cohorts.items() if figures}
     windows = settings.windows({dataset.description.name: dataset.outline for dataset in run.datasets})
-    datasets, k = settings.all_datasets, int(tables["groups"]["k"].iloc[0])
+    datasets = settings.all_datasets
+    k = int(tables["groups"]["k"].iloc[0])
     simulated = bool(tables["groups"]["simulated"].any())
     shown = [
         *_partition(k, tables),

@@ -40,19 +40,19 @@ def out_of_fold(
     What counts as a top rate is set on the whole sample, so that these results are about the same outcomes as the
     apparent ones. No fold's model is told of it.
     """
-    folds, counts = held_out(sample, len(lassos), seed), [settings.chosen_k] if settings.chosen_k else settings.k
-    criteria, pooled, by_fold = (
-        learn_criteria(sample, settings.top_percent),
-        np.zeros(len(sample.rows), dtype=np.int64),
-        [],
-    )
+    folds = held_out(sample, len(lassos), seed)
+    counts = [settings.chosen_k] if settings.chosen_k else settings.k
+    criteria = learn_criteria(sample, settings.top_percent)
+    pooled = np.zeros(len(sample.rows), dtype=np.int64)
+    by_fold = []
     for rows, own in zip(folds, tracked(lassos, "fold"), strict=True):
         model = cluster(sample.take(~rows), own, counts, settings, seed).model
         fold = sample.take(rows)
         pooled[rows], percentiles = model.classify(fold.answers)
         by_fold.append(auc_table(fold, criteria, pooled[rows], percentiles))
     values = pd.concat([table["auc"] for table in by_fold], axis="columns")
-    mean, used = values.mean(axis="columns"), values.count(axis="columns")
+    mean = values.mean(axis="columns")
+    used = values.count(axis="columns")
     reach = stdtrit(used - 1, 0.975) * values.sem(axis="columns")
     aucs = by_fold[0][["outcome", "top_percent", "label", "marker"]].assign(
         n=sum(table["n"] for table in by_fold),

@@ -24,7 +24,8 @@ STARTS = 20
 
 
 def subtype_grouping(model: FittedSubtypes, candidates: Sequence[Candidate], survey: Survey, seed: int) -> Grouping:
-    sample, lassos = training_sample(survey, model.plan), [score.lasso for score in model.scores]
+    sample = training_sample(survey, model.plan)
+    lassos = [score.lasso for score in model.scores]
     problems = {
         each.outcome: lasso_problem(sample.observed_on(each.outcome), each.outcome, candidates)
         for each in lassos

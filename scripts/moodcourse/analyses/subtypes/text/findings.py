@@ -18,7 +18,8 @@ def span(values: pd.Series, digits: int = 2) -> str:
 
 
 def findings(tables: Tables, names: list[str]) -> Iterator[str]:
-    groups, solutions = of_survey(tables["groups"], names[0]), tables["solutions"]
+    groups = of_survey(tables["groups"], names[0])
+    solutions = tables["solutions"]
     if (groups["n"] > 0).sum() == 1:
         yield f"No subtypes were found: the lassos give all {groups['n'].sum():,} respondents the same predictions."
     else:

@@ -22,7 +22,8 @@ def describe_analysis(run: Run[SubtypesConfig, Survey]) -> document.Section:
     settings, tables = run.settings, run.tables
     about = run.training.description
     published = published_figures("subtypes", run.cohorts.get(settings.dataset))
-    surveys, simulated = settings.all_datasets, bool(tables["groups"]["simulated"].any())
+    surveys = settings.all_datasets
+    simulated = bool(tables["groups"]["simulated"].any())
     shown = [*_performance(surveys, tables), *_groups(surveys, tables), *_models(tables)]
     shown += [beside_published(published, surveys[0], tables)] if published else []
     return document.section(
