@@ -41,7 +41,7 @@ def compare_classes(weights: Floats | None, variables: Floats) -> ClassMeans | N
     sizes = weights.sum(axis=0)
     means = weights.T @ variables / sizes[:, None]
     shares = (weights / sizes)[:, :, None]
-    reach = Z_95 * np.sqrt(((shares * (variables[:, None] - means)) ** 2).sum(axis=0))
+    margin = Z_95 * np.sqrt(((shares * (variables[:, None] - means)) ** 2).sum(axis=0))
     # The test takes its variance under the null, so a class with no events does not look certain.
     contrasts = (shares[:, 1:] - shares[:, :1]) * (variables - variables.mean(axis=0))[:, None]
     terms = contrasts.reshape(patients, -1)
@@ -49,4 +49,4 @@ def compare_classes(weights: Floats | None, variables: Floats) -> ClassMeans | N
     informative = values > 1e-10 * max(values.max(), 1e-20)
     statistic = ((terms.sum(axis=0) @ vectors[:, informative]) ** 2 / values[informative]).sum()
     p_value = float(chdtrc(informative.sum(), statistic)) if informative.any() and classes > 1 else np.nan
-    return ClassMeans(means, means - reach, means + reach, p_value)
+    return ClassMeans(means, means - margin, means + margin, p_value)

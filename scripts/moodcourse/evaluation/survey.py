@@ -89,8 +89,8 @@ class Design:
         if risk == 0:
             return Ratio(0.0)
         error = sqrt(self.covariance((first / risk - second / base)[None])[0, 0])
-        reach = stdtrit(self.degrees_of_freedom(np.isfinite(outcome) & (exposed | reference)), 0.975) * error
-        return Ratio(risk / base, *(exp(log(risk / base) + side * reach) for side in (-1, 1)))
+        margin = stdtrit(self.degrees_of_freedom(np.isfinite(outcome) & (exposed | reference)), 0.975) * error
+        return Ratio(risk / base, *(exp(log(risk / base) + side * margin) for side in (-1, 1)))
 
     def association(self, first: Floats, second: Floats) -> Association:
         """Rao and Scott's test that two categorical variables are independent."""

@@ -48,9 +48,9 @@ def _covariance_gram(design: Design) -> Floats:
 
     a, b = np.tril_indices(q)
     pairs = np.tensordot(grams, grams, (0, 0))
-    by_covariance = 2 * (pairs[a[:, None], a, b[:, None], b] + pairs[a[:, None], b, b[:, None], a])
+    covariance_gradient = 2 * (pairs[a[:, None], a, b[:, None], b] + pairs[a[:, None], b, b[:, None], a])
     mixed = 2 * products[:, a, b].T @ indicators
-    return np.block([[by_covariance, mixed], [mixed.T, indicators.T @ indicators]])
+    return np.block([[covariance_gradient, mixed], [mixed.T, indicators.T @ indicators]])
 
 
 def _is_singular(gram: Floats) -> bool:

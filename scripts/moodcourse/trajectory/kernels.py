@@ -107,18 +107,18 @@ def _solve(g: Floats, v: int, w: Floats, n: int, vector: Floats, at: int, solved
 @inlined
 def _add_square(
     vectors: Floats, row: int, weight: float, z: Floats, n: int,
-    projected: Floats, by_covariance: Floats, v: int, by_visit: Floats,
+    projected: Floats, covariance_gradient: Floats, v: int, diagonal_gradient: Floats,
 ) -> None:  # fmt: skip
     """Add weight · x x' to the derivative by V, carried on to D's lower triangle and V's diagonal."""
     for j in range(n):
-        by_visit[j] += weight * vectors[row, j] ** 2
+        diagonal_gradient[j] += weight * vectors[row, j] ** 2
     for a in range(len(z)):
         total = 0.0
         for j in range(n):
             total += z[a, j] * vectors[row, j]
         projected[a] = total
         for b in range(a + 1):
-            by_covariance[v, a, b] += weight * total * projected[b]
+            covariance_gradient[v, a, b] += weight * total * projected[b]
 
 
 @inlined
@@ -134,7 +134,7 @@ def _exp(x: float) -> float:
 
 
 @inlined
-def _peel(squares: Floats, k: int, column: int, n: int, vector: Floats) -> bool:
+def _cholesky_step(squares: Floats, k: int, column: int, n: int, vector: Floats) -> bool:
     """Take the next column of a Cholesky factor off the lower triangle squares[k], unless it is empty."""
     pivot = squares[k, column, column]
     if pivot < 1e-12:
@@ -148,8 +148,8 @@ def _peel(squares: Floats, k: int, column: int, n: int, vector: Floats) -> bool:
 
 @inlined
 def _classify(
-    data: Patterns, pattern: int, log_prior: Floats, constant: Floats, pull: Floats, g: Floats, w: Floats,
-    work: tuple[Floats, Floats, Floats, Floats], posterior: Floats, by_prior: Floats,
+    data: Patterns, pattern: int, log_prior: Floats, constant: Floats, scaled_offset: Floats, g: Floats,
+    w: Floats, work: tuple[Floats, Floats, Floats, Floats], posterior: Floats, prior_gradient: Floats,
     size: Floats, sums: Floats, squares: Floats,
 ) -> float:  # fmt: skip
     """The log-likelihood of a pattern's patients, and each class's weighted sums of 1, e and, if wanted, e e'.
@@ -176,7 +176,7 @@ def _classify(
             for i in range(m):
                 share[k, i] = constant[k] + log_prior[np.uint64(data.stratum[patient + np.uint64(i)]), k]
             for j in range(n):
-                slope, curvature = pull[k, j], 0.5 * w[j] if own_covariances else 0.0
+                slope, curvature = scaled_offset[k, j], 0.5 * w[j] if own_covariances else 0.0
                 for i in range(m):
                     share[k, i] -= e[j, i] * (slope + curvature * e[j, i])
             for a in range(g.shape[1] if own_covariances else 0):
@@ -219,7 +219,7 @@ def _classify(
         for i in range(m):
             stratum = np.uint64(data.stratum[patient + np.uint64(i)])
             for k in range(classes):
-                by_prior[stratum, k] += share[k, i]
+                prior_gradient[stratum, k] += share[k, i]
     return total
 
 
@@ -230,23 +230,25 @@ def log_likelihood(
 ) -> tuple[float, Floats, Floats, Floats, Floats]:  # fmt: skip
     """The log-likelihood and its derivatives by β, by each D = L L', by the residual variances and by log_prior.
 
-    `factors` holds one L for all classes or one for each. With several classes, `posterior` is filled with
-    each patient's class probabilities. `uncertainty` has no columns for ML; for REML it is R with R R' the
-    covariance of β, and the derivatives by the variances then include the REML term.
+    Shapes: `means` is classes × p; `factors` is 1 × q × rank, or one L for each class; `residuals` has a variance
+    for each group of visits; `log_prior` is strata × classes; `posterior` is patients × classes.
+
+    With several classes, `posterior` is filled with each patient's class probabilities. `uncertainty` has no columns
+    for ML; for REML it is R with R R' the covariance of β, and the derivatives by the variances then include its term.
     """
     fixed = data.fixed
     classes, p = means.shape
     covariances, q, rank = factors.shape
     shared = covariances == 1
-    by_mean, by_covariance = np.zeros((classes, p)), np.zeros((covariances, q, q))
-    by_residual, by_prior = np.zeros(len(residuals)), np.zeros(log_prior.shape)
+    mean_gradient, covariance_gradient = np.zeros((classes, p)), np.zeros((covariances, q, q))
+    residual_gradient, prior_gradient = np.zeros(len(residuals)), np.zeros(log_prior.shape)
     log_residuals = np.log(2 * math.pi * residuals)
 
     most = data.most_visits
-    w, by_visit, vector, projected = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(q)
+    w, diagonal_gradient, vector, projected = np.zeros(most), np.zeros(most), np.zeros(most), np.zeros(q)
     z, c, g = np.zeros((q, most)), np.zeros((rank, rank)), np.zeros((covariances, rank, most))
     moved = np.zeros((most, uncertainty.shape[1]))
-    pull, solved, sums = np.zeros((classes, most)), np.zeros((1, most)), np.zeros((classes, most))
+    scaled_offset, solved, sums = np.zeros((classes, most)), np.zeros((1, most)), np.zeros((classes, most))
     constant, size = np.zeros(classes), np.zeros(classes)
     squares = np.zeros((0 if shared else classes, most, most))
     width = BLOCK if classes > 1 else 0
@@ -258,10 +260,10 @@ def log_likelihood(
         patients = data.patient_start[pattern + 1] - data.patient_start[pattern]
         for j in range(n):
             total -= 0.5 * patients * log_residuals[data.residual_group[first + j]]
-            by_visit[j] = 0.0
+            diagonal_gradient[j] = 0.0
 
         # A patient's residual in class k is their deviation e plus d = mean_score − X β_k, so their
-        # log-density is constant[k] − e' pull[k] − e' V⁻¹ e / 2, with pull[k] = V⁻¹ d.
+        # log-density is constant[k] − e' V⁻¹ d − e' V⁻¹ e / 2. scaled_offset[k] holds V⁻¹ d.
         log_determinant = 0.0
         for k in range(classes):
             if k < covariances:
@@ -272,7 +274,7 @@ def log_likelihood(
                     expected += fixed[first + j, a] * means[k, a]
                 vector[j] = data.mean_score[first + j] - expected
                 sums[k, j] = 0.0
-            constant[k] = -log_determinant - 0.5 * _solve(g, min(k, covariances - 1), w, n, vector, 0, pull, k)
+            constant[k] = -log_determinant - 0.5 * _solve(g, min(k, covariances - 1), w, n, vector, 0, scaled_offset, k)
             size[k] = 0.0
 
         if classes == 1:
@@ -280,20 +282,32 @@ def log_likelihood(
             size[0] = patients
         else:
             total += _classify(
-                data, pattern, log_prior, constant, pull, g, w, work, posterior, by_prior, size, sums, squares
+                data,
+                pattern,
+                log_prior,
+                constant,
+                scaled_offset,
+                g,
+                w,
+                work,
+                posterior,
+                prior_gradient,
+                size,
+                sums,
+                squares,
             )
 
         if shared:
             # e' V⁻¹ e is the same in every class, so it was left out above. Only its sum is needed.
             for at in range(data.scatter_start[pattern], data.scatter_start[pattern + 1], n):
                 total -= 0.5 * _solve(g, 0, w, n, data.scatter, at, solved, 0)
-                _add_square(solved, 0, 0.5, z, n, projected, by_covariance, 0, by_visit)
+                _add_square(solved, 0, 0.5, z, n, projected, covariance_gradient, 0, diagonal_gradient)
         elif patients > 1:
             for k in range(classes):
                 for column in range(n):
-                    if _peel(squares, k, column, n, vector):
+                    if _cholesky_step(squares, k, column, n, vector):
                         _solve(g, k, w, n, vector, 0, solved, 0)
-                        _add_square(solved, 0, 0.5, z, n, projected, by_covariance, k, by_visit)
+                        _add_square(solved, 0, 0.5, z, n, projected, covariance_gradient, k, diagonal_gradient)
 
         for k in range(classes):
             v = min(k, covariances - 1)
@@ -302,13 +316,13 @@ def log_likelihood(
                 for j in range(n):
                     vector[j] = sums[k, j] / size[k]
                 _solve(g, v, w, n, vector, 0, solved, 0)
-                _add_square(solved, 0, -0.5 * size[k], z, n, projected, by_covariance, v, by_visit)
+                _add_square(solved, 0, -0.5 * size[k], z, n, projected, covariance_gradient, v, diagonal_gradient)
                 for j in range(n):
-                    pull[k, j] += solved[0, j]
-            _add_square(pull, k, 0.5 * size[k], z, n, projected, by_covariance, v, by_visit)
+                    scaled_offset[k, j] += solved[0, j]
+            _add_square(scaled_offset, k, 0.5 * size[k], z, n, projected, covariance_gradient, v, diagonal_gradient)
             for j in range(n):
                 for a in range(p):
-                    by_mean[k, a] += size[k] * pull[k, j] * fixed[first + j, a]
+                    mean_gradient[k, a] += size[k] * scaled_offset[k, j] * fixed[first + j, a]
 
         # With a mean for each arm and visit, nearly all of X is zero, and so is much of X times the root.
         for j in range(n if uncertainty.size else 0):
@@ -324,7 +338,7 @@ def log_likelihood(
                 length += abs(vector[j])
             if length:
                 _solve(g, 0, w, n, vector, 0, solved, 0)
-                _add_square(solved, 0, 0.5 * patients, z, n, projected, by_covariance, 0, by_visit)
+                _add_square(solved, 0, 0.5 * patients, z, n, projected, covariance_gradient, 0, diagonal_gradient)
 
         # The log-determinant contributes −V⁻¹ / 2 = (G' G − W) / 2 per patient.
         for v in range(covariances):
@@ -332,23 +346,23 @@ def log_likelihood(
             for row in range(rank):
                 for j in range(n):
                     solved[0, j] = g[v, row, j]
-                _add_square(solved, 0, half, z, n, projected, by_covariance, v, by_visit)
+                _add_square(solved, 0, half, z, n, projected, covariance_gradient, v, diagonal_gradient)
             for j in range(n):
-                by_visit[j] -= half * w[j]
+                diagonal_gradient[j] -= half * w[j]
             for a in range(q):
                 for b in range(a + 1):
                     product = 0.0
                     for j in range(n):
                         product += w[j] * z[a, j] * z[b, j]
-                    by_covariance[v, a, b] -= half * product
+                    covariance_gradient[v, a, b] -= half * product
         for j in range(n):
-            by_residual[data.residual_group[first + j]] += by_visit[j]
+            residual_gradient[data.residual_group[first + j]] += diagonal_gradient[j]
 
     for v in range(covariances):
         for a in range(q):
             for b in range(a):
-                by_covariance[v, b, a] = by_covariance[v, a, b]
-    return total, by_mean, by_covariance, by_residual, by_prior
+                covariance_gradient[v, b, a] = covariance_gradient[v, a, b]
+    return total, mean_gradient, covariance_gradient, residual_gradient, prior_gradient
 
 
 @kernel

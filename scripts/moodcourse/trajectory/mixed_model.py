@@ -45,7 +45,7 @@ class MixedModel(ReadOnlyArrays):
     """β; where there are covariates, one more block of the basis's size for each follows."""
     coefficient_covariance: Floats
     covariance: Floats
-    """D."""
+    """D, the covariance of the random effects."""
     residual_variance: float
     residual_at_floor: bool
     reml: bool

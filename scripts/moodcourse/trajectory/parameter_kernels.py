@@ -39,34 +39,35 @@ def with_effects(means: Floats, effects: Floats) -> Floats:
 
 @kernel
 def chain_rule(
-    by_mean: Floats, by_covariance: Floats, by_residual: Floats, by_prior: Floats, n_effects: int,
+    mean_gradient: Floats, covariance_gradient: Floats, residual_gradient: Floats, prior_gradient: Floats,
+    n_effects: int,
     factors: Floats, free: Integers, excess: Floats, strata: Floats, log_prior: Floats,
 ) -> Floats:  # fmt: skip
     """The derivatives of `log_likelihood` carried on to β, δ, the `free` entries of L, s and the logits, end to end."""
-    classes = len(by_mean)
-    p = by_mean.shape[1] - n_effects
+    classes = len(mean_gradient)
+    p = mean_gradient.shape[1] - n_effects
     (_, q, rank), terms = factors.shape, strata.shape[1]
     gradient = np.zeros(classes * p + n_effects + len(free) + len(excess) + (classes - 1) * terms)
     for k in range(classes):
         for column in range(p):
-            gradient[k * p + column] = by_mean[k, column]
+            gradient[k * p + column] = mean_gradient[k, column]
         for effect in range(n_effects):
-            gradient[classes * p + effect] += by_mean[k, p + effect]
+            gradient[classes * p + effect] += mean_gradient[k, p + effect]
     at = classes * p + n_effects
     for entry in free:
         v, row, column = entry // (q * rank), entry // rank % q, entry % rank
         for b in range(q):
-            gradient[at] += 2 * by_covariance[v, row, b] * factors[v, b, column]
+            gradient[at] += 2 * covariance_gradient[v, row, b] * factors[v, b, column]
         at += 1
     for group in range(len(excess)):
-        gradient[at] = 2 * by_residual[group] * excess[group]
+        gradient[at] = 2 * residual_gradient[group] * excess[group]
         at += 1
     for stratum in range(len(strata)):
         patients = 0.0
         for k in range(classes):
-            patients += by_prior[stratum, k]
+            patients += prior_gradient[stratum, k]
         for k in range(classes - 1):
-            surplus = by_prior[stratum, k] - patients * math.exp(log_prior[stratum, k])
+            surplus = prior_gradient[stratum, k] - patients * math.exp(log_prior[stratum, k])
             for term in range(terms):
                 gradient[at + k * terms + term] += surplus * strata[stratum, term]
     return gradient

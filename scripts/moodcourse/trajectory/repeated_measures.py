@@ -87,11 +87,11 @@ class RepeatedMeasures:
         """
         standardised, sd, contrast = self._missed_last_visit(limits)
         density = np.isnan(self.scores[:, -1]) * weights * np.exp(-(standardised**2) / 2) / np.sqrt(2 * np.pi)
-        by_mean = (-density / sd)[:, None] * contrast
-        by_variance = (-density * standardised / (2 * sd**2))[:, None] * contrast
+        mean_gradient = (-density / sd)[:, None] * contrast
+        variance_gradient = (-density * standardised / (2 * sd**2))[:, None] * contrast
         u = self.weighted_residuals
         visits = len(self.covariance)
-        gradient = np.vstack([self.predictors.T @ by_mean, by_mean.T @ u + by_variance.T @ contrast])
+        gradient = np.vstack([self.predictors.T @ mean_gradient, mean_gradient.T @ u + variance_gradient.T @ contrast])
         step = (self.sensitivity @ gradient.ravel() @ self.sensitivity).reshape(-1, visits)
         in_means, in_covariance = self.predictors @ step[:-visits], step[-visits:]
         traces = (self.precisions * in_covariance).sum(axis=(1, 2))

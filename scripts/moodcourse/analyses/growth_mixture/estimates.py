@@ -128,13 +128,13 @@ class Estimates:
             )
 
         value = fall(classes.mixture.parameters)
-        reach = Z_95 * self._uncertainty.errors(fall)
+        margin = Z_95 * self._uncertainty.errors(fall)
         table = pd.DataFrame(self._groups, columns=["group", "label"]).assign(week=classes.ends, fall=value)
-        table = table.assign(fall_low=value - reach, fall_high=value + reach)
+        table = table.assign(fall_low=value - margin, fall_high=value + margin)
         doubts = {
             "there is no baseline to fall from": np.isnan(value),
             "its data end before the last visit": classes.ends < min(self._model.last_visit, self._structure.span[1]),
-            "the interval of its fall includes 50%": np.abs(value - 50) <= reach,
+            "the interval of its fall includes 50%": np.abs(value - 50) <= margin,
         }
         note = np.select(list(doubts.values()), list(doubts), "").astype(object)
         return table.assign(secure=note == "", note=note)

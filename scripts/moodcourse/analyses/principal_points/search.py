@@ -79,7 +79,7 @@ def find_mixture_points(shares: Floats, means: Floats, factors: Floats, k: int) 
 def best_mirror_image(points: Floats, patients: Floats) -> Floats:
     """Reflecting a component leaves R² as it is. Take the reflection that lies nearest the patients."""
     extent = np.abs(points).max(axis=0)
-    choices = [(1.0, -1.0) if reach > 0.01 * extent.max() else (1.0,) for reach in extent]
+    choices = [(1.0, -1.0) if width > 0.01 * extent.max() else (1.0,) for width in extent]
     images = [points * signs for signs in product(*choices)]
     halves = (points**2).sum(axis=1)[:, None] / 2
     closeness = [(image @ patients.T - halves).max(axis=0).sum() for image in images]

@@ -111,12 +111,12 @@ def _difference(treated: _Share, control: _Share) -> dict[str, Any]:
     lengths = np.linalg.norm(treated.influence) * np.linalg.norm(control.influence)
     correlation = treated.influence @ control.influence / lengths if lengths else 0.0
 
-    def reach(first: float, second: float) -> float:
+    def margin(first: float, second: float) -> float:
         return float(np.sqrt(first**2 + second**2 - 2 * correlation * first * second))
 
     difference = treated.value - control.value
-    low = difference - reach(treated.value - treated.low, control.high - control.value)
-    high = difference + reach(treated.high - treated.value, control.value - control.low)
+    low = difference - margin(treated.value - treated.low, control.high - control.value)
+    high = difference + margin(treated.high - treated.value, control.value - control.low)
     row = {"difference": difference, "difference_low": low, "difference_high": high, "nnt": number_needed(difference)}
     if low * high > 0:
         return row | {"nnt_low": 1 / high, "nnt_high": 1 / low}

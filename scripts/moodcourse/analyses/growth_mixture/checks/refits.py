@@ -21,7 +21,7 @@ STARTS_BESIDE_THE_ORIGINAL = 4
 class Refit:
     classes: Classes
     converged: bool
-    """To an optimum that is no spike."""
+    """Whether the refit converged, to an optimum at which no variance has collapsed."""
 
     def require_convergence(self) -> None:
         if not self.converged:

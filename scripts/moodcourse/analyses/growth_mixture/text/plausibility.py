@@ -9,7 +9,7 @@ from moodcourse.reporting.tables import Tables
 
 
 def published_rows(paper: Any, tables: Tables) -> Iterator[list[object]]:
-    """What, ours and theirs."""
+    """Rows that each give a quantity's name, our estimate and the paper's."""
     model = chosen_model(tables)
     course = tables["course"]
     yield ["Patients", model.n_subjects, paper["patients"]]
