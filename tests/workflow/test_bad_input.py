@@ -29,7 +29,7 @@ def test_bad_input_gives_one_message_and_no_result(tmp_path, changes, message):
     assert done.returncode == 1
     assert done.stdout.count(message) == 1, done.stdout
     assert "Traceback" not in done.stdout
-    assert not [path for path in tmp_path.glob("results/**/*") if path.is_file() and path.name != "manifest.txt"]
+    assert not [path for path in tmp_path.glob("results/**/*") if path.is_file()]
 
 
 def test_a_config_in_the_working_directory_replaces_the_demonstration(tmp_path):

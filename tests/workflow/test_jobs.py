@@ -9,8 +9,8 @@ from docutils.core import publish_doctree
 
 from moodcourse.cli.main import main
 from moodcourse.jobs.captions import caption_file, place_in_report, write_captions
-from moodcourse.jobs.leftovers import add_to_manifest, retire_leftovers
 from moodcourse.jobs.logs import logged, reasons_for_failure
+from moodcourse.jobs.manifest import retire_leftovers, writing
 from support.project import Project
 
 
@@ -31,7 +31,8 @@ def test_leftovers_are_what_a_run_wrote_and_no_longer_wants(tmp_path, monkeypatc
     for file in [*wanted[:2], unwanted[0], *others]:
         (root / file).parent.mkdir(parents=True, exist_ok=True)
         (root / file).touch()
-    add_to_manifest(str(root / path) for path in wanted + unwanted)
+    with writing([root / path for path in wanted + unwanted]):
+        pass
     retired = retire_leftovers(str(tmp_path / root / path) for path in wanted) / root
     moved = {str(path.relative_to(retired)) for path in retired.rglob("*.*")}
     assert moved == {"gone/work/fit.json", "kept/figures/k7.png"}

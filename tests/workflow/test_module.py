@@ -19,8 +19,6 @@ module moodcourse:
 
 use rule * from moodcourse as moodcourse_*
 
-onstart:
-    moodcourse.onstart()
 onsuccess:
     moodcourse.onsuccess()
 onerror:

@@ -70,7 +70,8 @@ def users_files(name):
 def source_files(wildcards):
     if wildcards.dataset in PROJECT.cohorts:
         return f"results/datasets/{wildcards.dataset}/simulated"
-    return [*users_files(wildcards.dataset), RECORDS_BEGIN]
+    # Snakemake would take braces in a name for a wildcard. The checksums in the settings follow such a file too.
+    return [*(path for path in users_files(wildcards.dataset) if "{" not in path), RECORDS_BEGIN]
 
 
 @cache

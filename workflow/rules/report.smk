@@ -17,10 +17,6 @@ RESOLVED_CONFIG = "results/config.yaml"
 CAPTIONS = "results/work/captions"
 TARGETS["provenance"] = [PROVENANCE, RESOLVED_CONFIG]
 
-if Path(RESOLVED_CONFIG).resolve() in [Path(path).resolve() for path in workflow.configfiles]:
-    raise WorkflowError(f"{STOPPED}A run replaces {RESOLVED_CONFIG}. Copy it out of results/, and use the copy.")
-
-
 def provenance_settings(wildcards):
     return {
         # As text, since settings are sorted by key, and the report follows the config's order.

@@ -2,14 +2,19 @@
 import compileall
 
 from moodcourse.jobs.digest import PACKAGE
-from moodcourse.jobs.leftovers import add_to_manifest, retire_leftovers
 from moodcourse.jobs.logs import reasons_for_failure
+from moodcourse.jobs.manifest import protect_users_files, retire_leftovers
 
-# Every result, with the folders that hold what lies between the jobs.
-PLANNED = [*RESULTS, *(str(Path(section).parent) for section in SECTIONS)]
+# Every file and folder that a job may write.
+PLANNED = [*RESULTS, *TARGETS["provenance"], CAPTIONS, *(str(Path(section).parent) for section in SECTIONS)]
 PLANNED += [f"results/datasets/{name}/simulated" for name in PROJECT.cohorts]
+PLANNED += ["results/validation/rates.csv", "results/validation/work", *TARGETS["validation"]]
+INPUTS = [*workflow.configfiles, *(path for name in PROJECT.datasets for path in users_files(name))]
 
-
+# Snakemake deletes a job's outputs before the job starts, so this cannot wait. A cluster's jobs need not repeat it.
+if workflow.is_main_process:
+    with plain_refusals():
+        protect_users_files(PLANNED, INPUTS)
 for name in PROJECT.analyses:
     # No analysis has a dot in its name, so the second form is always free.
     target = f"analysis.{name}" if name in TARGETS or rules.has(name) else name
@@ -27,14 +32,18 @@ for target, paths in TARGETS.items():
 onstart:
     # Where PYTHONDONTWRITEBYTECODE is set, each job would compile the library again.
     compileall.compile_dir(PACKAGE, quiet=2)
-    add_to_manifest(PLANNED)
 
 
 onsuccess:
-    if folder := retire_leftovers([*PLANNED, *(path for name in PROJECT.datasets for path in users_files(name))]):
+    if folder := retire_leftovers(PLANNED + INPUTS):
         print(f"\nResults that the config no longer asks for were moved to {folder}\n", file=sys.stderr)
 
 
 onerror:
+    from moodcourse.jobs.partial_report import write_partial_report
+
+    unfinished = {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
+    if page := write_partial_report(SECTIONS, unfinished, STARTED):
+        print(f"\nWhat did finish is in {page}", file=sys.stderr)
     for reason in reasons_for_failure("logs", STARTED):
         print(f"\n{reason}\n", file=sys.stderr)

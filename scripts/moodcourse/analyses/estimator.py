@@ -18,7 +18,7 @@ from moodcourse.config.faults import refusal
 from moodcourse.data.dataset import Dataset
 from moodcourse.errors import Refusal
 from moodcourse.reporting.declared import Table
-from moodcourse.reporting.tables import read_table, write_table
+from moodcourse.reporting.tables import read_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -179,6 +179,6 @@ class _InMemory(Run[Settings, Data]):
     def _as_saved(self, table: Table, rows: pd.DataFrame) -> pd.DataFrame:
         """By way of its text, so that it has the very types that a reader of the file gets."""
         text = io.StringIO()
-        write_table(table.conformed(rows, self.training.description.simulated), text)
+        table.write(rows, text, self.training.description.simulated)
         text.seek(0)
         return read_table(text)

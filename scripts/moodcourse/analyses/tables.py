@@ -1,6 +1,6 @@
 """The tables that several methods have."""
 
-from moodcourse.reporting.declared import NOTE, Table, count, estimate, index, label, limits, share, tally
+from moodcourse.reporting.declared import NOTE, Table, count, estimate, index, label, limits, share, summary, tally
 from moodcourse.reporting.formats import count_and_percent, mean_and_sd
 
 _GROUP = [
@@ -40,10 +40,14 @@ ARMS = Table(
         estimate("last_week", "Data end at week", None),
         count("dropped_out", "Dropped out", lambda row: count_and_percent(row.dropped_out, row.n)),
         count("n_baseline"),
-        estimate(
-            "baseline_mean", "Baseline, mean (SD)", cell=lambda row: mean_and_sd(row.baseline_mean, row.baseline_sd)
+        summary(
+            "n_baseline",
+            estimate(
+                "baseline_mean", "Baseline, mean (SD)", cell=lambda row: mean_and_sd(row.baseline_mean, row.baseline_sd)
+            ),
         ),
-        estimate("baseline_sd dropout_p baseline_p"),
+        summary("n_baseline", estimate("baseline_sd")),
+        estimate("dropout_p baseline_p"),
     ],
     "Baseline and drop-out by arm",
     "A patient dropped out if they left before the last visit of their own trial. An arm's data end at the last "

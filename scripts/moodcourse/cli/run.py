@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
+from itertools import pairwise
 from pathlib import Path
 
 from moodcourse.errors import Refusal
@@ -18,15 +19,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     _check_configs(options.passed_on)
     bundled = PACKAGE / "bundle"
-    snakefile = (bundled if bundled.exists() else PACKAGE.parents[1]) / "workflow/Snakefile"
+    workflow = (bundled if bundled.exists() else PACKAGE.parents[1]) / "workflow"
     # -P keeps the user's own Python files from being imported in place of a package.
-    command = [sys.executable, "-P", "-m", "snakemake", *options.passed_on]
+    command = [sys.executable, "-P", "-m", "snakemake", *_with_our_profiles(options.passed_on, workflow)]
     # Ours go last, since an option that takes a list would swallow a target that follows it.
     end = command.index("--") if "--" in command else len(command)
-    command[end:end] = ["--snakefile", str(snakefile)]
+    command[end:end] = ["--snakefile", str(workflow / "Snakefile")]
     if options.resume and (status := subprocess.run([*command[:end], "--unlock", *command[end:]]).returncode):
         sys.exit(status)
+    if "--unlock" not in command and any(Path(".snakemake/locks").glob("*.lock")):
+        print("Another run holds a lock on this folder. If it was killed, add --resume.", file=sys.stderr, flush=True)
     os.execv(sys.executable, command)
+
+
+def _with_our_profiles(arguments: list[str], workflow: Path) -> list[str]:
+    """Snakemake would take any folder named slurm/ for the profile of that name, even one that holds only logs."""
+    if not Path("slurm").is_dir() or any(Path("slurm").glob("config*.yaml")):
+        return arguments
+    words = [part for word in arguments for part in (word.split("=") if word == "--workflow-profile=slurm" else [word])]
+    return [
+        str(workflow / "profiles/slurm") if pair == ("--workflow-profile", "slurm") else pair[1]
+        for pair in pairwise(["", *words])
+    ]
 
 
 def _check_configs(arguments: list[str]) -> None:

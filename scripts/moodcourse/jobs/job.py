@@ -1,28 +1,32 @@
 """What every script does around its work."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from moodcourse.errors import Refusal
+from moodcourse.jobs.digest import checksum
 from moodcourse.jobs.logs import logged
-
-RECORD = Path("results/provenance.json")
-RESOLVED_CONFIG = Path("results/config.yaml")
+from moodcourse.jobs.manifest import RECORDS, REPORTS, withdraw, writing
 
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[Any]:
-    """Log the work, and hand it the rule's settings."""
+    """Log the work, hand it the rule's settings, and enter what it writes in the manifest."""
+    settings = snakemake.params.settings
+    first = Path(snakemake.output[0])
     with logged(snakemake.log[0]):
-        if not snakemake.output[0].startswith("results/validation/"):
-            _withdraw_record()
-        yield snakemake.params.settings
+        # These would describe results that are about to change. They are written again when all are up to date.
+        if not first.is_relative_to("results/validation"):
+            withdraw(RECORDS if first in RECORDS else REPORTS + RECORDS)
+        with writing(snakemake.output):
+            yield settings
+            _refuse_changed_files(settings.get("checksums", {}))
 
 
-def _withdraw_record() -> None:
-    """It would vouch for results that are about to change. It is written again when all of them are up to date."""
-    with suppress(FileNotFoundError):
-        if b'"result_sha256"' in RECORD.read_bytes():
-            RESOLVED_CONFIG.unlink(missing_ok=True)
-            RECORD.unlink()
+def _refuse_changed_files(checksums: Mapping[str, str]) -> None:
+    """The provenance holds the checksums that were taken as the run began."""
+    for path, expected in checksums.items():
+        if checksum(path) != expected:
+            raise Refusal(f"{path} changed after the run began. Repeat the command.")

@@ -44,12 +44,17 @@ def _tell(log: str, progress: str) -> None:
     print(f"{log.removeprefix('logs/').removesuffix('.log')}: {progress}", file=sys.__stderr__, flush=True)
 
 
+def failures(folder: str, since: float) -> dict[Path, str]:
+    """Why each job that started after this time failed, by its log."""
+    recent = [log for log in sorted(Path(folder).rglob("*.log")) if log.stat().st_mtime >= since]
+    return {log: reason for log in recent if (reason := _reason(log.read_text("utf-8", "replace")))}
+
+
 def reasons_for_failure(folder: str, since: float) -> list[str]:
-    """Why the jobs that started after this time failed. Each reason is given once, with the logs that hold it."""
+    """Each reason once, with the logs that hold it."""
     logs: dict[str, list[Path]] = {}
-    for log in sorted(Path(folder).rglob("*.log")):
-        if log.stat().st_mtime >= since and (reason := _reason(log.read_text("utf-8", "replace"))):
-            logs.setdefault(reason, []).append(log)
+    for log, reason in failures(folder, since).items():
+        logs.setdefault(reason, []).append(log)
     return [f"{reason}\nSee {first_few(paths, 3)}" for reason, paths in logs.items()]
 
 

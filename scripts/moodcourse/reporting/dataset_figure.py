@@ -12,6 +12,7 @@ from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview, arm_of_each_patient
 from moodcourse.data.schedule import without_late_visits
 from moodcourse.reporting import document
+from moodcourse.reporting.datasets import VISITS
 from moodcourse.reporting.style import (
     INK,
     add_panels,
@@ -55,7 +56,7 @@ def check_figure(dataset: Dataset, overview: Overview) -> Figure:
     drawn = without_late_visits(dataset.courses)
     for number, (arm, panel) in enumerate(zip(arms, panels, strict=True), 1):
         colour = group_colour(number)
-        table = overview.visits[overview.visits["arm"] == arm]
+        table = VISITS.withheld(overview.visits[overview.visits["arm"] == arm])
         courses = drawn.take(np.flatnonzero(arm_of == arm))
         _spaghetti(panel, courses, table, colour)
         panel.set_title(f"{wrapped(arm, panel)}\nn = {len(courses):,}")

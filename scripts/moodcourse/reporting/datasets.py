@@ -8,7 +8,7 @@ from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview
 from moodcourse.errors import first_few
 from moodcourse.reporting import document
-from moodcourse.reporting.declared import Column, Table, count, estimate, label
+from moodcourse.reporting.declared import Column, Table, count, estimate, label, summary
 from moodcourse.reporting.flow import FLOW
 from moodcourse.reporting.formats import (
     BLANK,
@@ -25,13 +25,16 @@ ARMS = Table(
         label("arm", "Arm"),
         count("patients", "Patients"),
         count("scores", "Scores"),
-        estimate("median_visits", "Visits", None),
-        estimate("median_last_week", "Last week", 1),
+        summary("patients", estimate("median_visits", "Visits", None)),
+        summary("patients", estimate("median_last_week", "Last week", 1)),
         count("with_baseline", "With a baseline", lambda row: count_and_percent(row.with_baseline, row.patients)),
-        estimate(
-            "baseline_mean", "Baseline, mean (SD)", cell=lambda row: mean_and_sd(row.baseline_mean, row.baseline_sd)
+        summary(
+            "with_baseline",
+            estimate(
+                "baseline_mean", "Baseline, mean (SD)", cell=lambda row: mean_and_sd(row.baseline_mean, row.baseline_sd)
+            ),
         ),
-        estimate("baseline_sd"),
+        summary("with_baseline", estimate("baseline_sd")),
     ],
     "Arms",
     "Visits and the last week are medians over patients.",
@@ -43,7 +46,7 @@ def _of_those_expected(name: str, heading: str) -> list[Column]:
 
 
 def _median_and_range(row: Any) -> str:
-    return f"{number(row.median, 1)} ({number(row.min, 0)} to {number(row.max, 0)})" if row.n else BLANK
+    return f"{number(row.median, 1)} ({number(row.min, 0)} to {number(row.max, 0)})" if pd.notna(row.median) else BLANK
 
 
 VISITS = Table(
@@ -55,10 +58,10 @@ VISITS = Table(
         _of_those_expected("n", "Scored"),
         _of_those_expected("missed", "Missed"),
         _of_those_expected("dropped_out", "Dropped out"),
-        estimate("mean", "Mean (SD)", cell=lambda row: mean_and_sd(row.mean, row.sd)),
-        estimate("sd min q1"),
-        estimate("median", "Median (range)", cell=_median_and_range),
-        estimate("q3 max"),
+        summary("n", estimate("mean", "Mean (SD)", cell=lambda row: mean_and_sd(row.mean, row.sd))),
+        summary("n", estimate("sd min q1")),
+        summary("n", estimate("median", "Median (range)", cell=_median_and_range)),
+        summary("n", estimate("q3 max")),
         count("trial_ended", "Trial had ended"),
     ],
     "Visits and drop-out",

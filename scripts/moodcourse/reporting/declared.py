@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 import pandas as pd
 
@@ -18,6 +18,8 @@ from moodcourse.reporting.tables import read_table, write_table
 
 # From a row, as `itertuples` gives it, to the text of a cell.
 Cell = Callable[[Any], object]
+# A mean and an SD give two people's scores back exactly, and nearly so for three or four.
+FEWEST_PEOPLE = 5
 
 
 class Role(Enum):
@@ -25,6 +27,7 @@ class Role(Enum):
     COUNT = "a number of people, or of their visits or events"
     TALLY = "a number of things other than people, such as starts"
     SHARE = "a share of a count"
+    SUMMARY = "a mean, SD or quantile of the values of some people"
     ESTIMATE = "any other statistic"
     INTERVAL = "a limit of an estimate or a share"
 
@@ -38,7 +41,7 @@ class Column:
     """A column without one is in the file only."""
     cell: Cell | None = None
     of: str = ""
-    """For a share, the count that it is a share of; for a limit, the column that it bounds."""
+    """For a share or a summary, the count that it is of; for a limit, the column that it bounds."""
     whole: bool = False
 
 
@@ -73,6 +76,11 @@ def estimate(
         printed = _with_interval(name, digits or 0, 1) if interval else _number(name, digits)
         columns += [Column(name, Role.ESTIMATE, heading, cell or printed), *(limits(name) if interval else [])]
     return columns
+
+
+def summary(of: str, columns: list[Column]) -> list[Column]:
+    """Marks estimates as means, SDs or quantiles of the people whom `of` counts. Those of too few are withheld."""
+    return [replace(column, role=Role.SUMMARY, of=of) for column in columns]
 
 
 def share(
@@ -170,11 +178,17 @@ class Table:
         marks = rows["simulated"].to_numpy() if "simulated" in rows else simulated
         return table if marks is None else table.assign(simulated=marks)
 
+    def withheld(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Without the summaries of fewer than FEWEST_PEOPLE. Whatever is written or printed goes through this."""
+        summaries = [column for column in self.columns if column.role is Role.SUMMARY and column.name in rows]
+        few = {column.name: rows[column.of].astype(float) < FEWEST_PEOPLE for column in summaries}
+        return rows.assign(**{name: rows[name].mask(where) for name, where in few.items()})
+
     def read(self, path: str | Path) -> pd.DataFrame:
         return read_table(path)
 
-    def write(self, value: pd.DataFrame, path: str | Path, simulated: bool | None = None) -> None:
-        write_table(self.conformed(value, simulated), path)
+    def write(self, value: pd.DataFrame, path: str | Path | TextIO, simulated: bool | None = None) -> None:
+        write_table(self.withheld(self.conformed(value, simulated)), path)
 
     def exhibit(self, rows: pd.DataFrame, show: Sequence[str] = (), **fields: object) -> document.Exhibit:
         """The columns named in `show`, or else all that have a heading: labels first, and the note last."""
@@ -186,7 +200,7 @@ class Table:
             self.title.format(**fields),
             self.caption.format(**fields),
             [column.heading.format(**fields) for column in shown],
-            ([column.cell(row) for column in shown if column.cell] for row in rows.itertuples()),
+            ([column.cell(row) for column in shown if column.cell] for row in self.withheld(rows).itertuples()),
             self.path,
             text_columns=next((at for at, column in enumerate(shown) if column.role is not Role.LABEL), len(shown)),
         )

@@ -15,10 +15,13 @@ from moodcourse.arrays import Floats, Integers
 from moodcourse.cells import as_text, natural_key
 from moodcourse.evaluation.intervals import proportion
 from moodcourse.evaluation.misclassification import compare_classes, correction_weights
+from moodcourse.reporting.declared import FEWEST_PEOPLE
 
 MOST_LEVELS = 20
 UNSURE = "not estimable: a class is too small, or its members too unsure"
 YES = {"1", "y", "yes", "true"}
+NO = {"0", "n", "no", "false"}
+OTHER = f"other (each of fewer than {FEWEST_PEOPLE} patients)"
 
 
 def arms_table(sample: Sample) -> pd.DataFrame:
@@ -122,7 +125,7 @@ class Members:
         last = f"week {ends[0]:.3g}" if np.ptp(ends) == 0 else "their trial's last visit"
         events = {f"No score at {last}": self._sample.last_seen < ends}
         if reason:
-            stated = self._sample.subjects[reason].map(as_text, na_action="ignore")
+            stated = _rare_pooled(self._sample.subjects[reason].map(as_text, na_action="ignore"))
             events |= {
                 each: (stated == each).to_numpy()
                 for each in stated.value_counts().sort_index().index[: MOST_LEVELS * 5]
@@ -141,6 +144,8 @@ class Members:
         self, column: pd.Series, patients: Integers, arm: str, tested: bool = True
     ) -> Iterator[dict[str, Any]]:
         about = {"arm": arm, "covariate": column.name}
+        if not pd.api.types.is_numeric_dtype(column):
+            column = _rare_pooled(column)
         known = patients[column.iloc[patients].notna()]
         if not len(known) or not (variables := _variables(column.iloc[known], column.dropna())):
             yield about | {"note": f"not compared: no values, or more than {MOST_LEVELS} categories"}
@@ -158,6 +163,13 @@ class Members:
                     estimates = {"corrected": result.means, "corrected_low": result.low, "corrected_high": result.high}
                     corrected = {name: each[at, at_value] for name, each in estimates.items()}
                     yield row | corrected | {"p_value": result.p_value, "note": ""}
+
+
+def _rare_pooled(labels: pd.Series) -> pd.Series:
+    """A label that few patients have may be free text, with a name or a date in it."""
+    counts = labels.value_counts()
+    rare = [label for label in counts.index[counts < FEWEST_PEOPLE] if as_text(label).casefold() not in YES | NO]
+    return labels.astype(object).mask(labels.isin(rare), OTHER)
 
 
 def _variables(values: pd.Series, everyone: pd.Series) -> dict[str, Floats]:

@@ -4,7 +4,20 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, limits, p, share, tally
+from moodcourse.reporting.declared import (
+    NOTE,
+    Column,
+    Table,
+    count,
+    estimate,
+    index,
+    label,
+    limits,
+    p,
+    share,
+    summary,
+    tally,
+)
 from moodcourse.reporting.formats import (
     BLANK,
     count_and_percent,
@@ -125,7 +138,7 @@ FITTED_MEANS = Table(
         *_CLASS,
         label("week"),
         count("n", whole=False),
-        estimate("observed fitted gap standard_error sd"),
+        summary("n", estimate("observed fitted gap standard_error sd")),
         label("well_attended missed"),
     ],
 )
@@ -191,8 +204,8 @@ _COMPARED = [
     label("arm covariate value"),
     *_CLASS,
     count("n count"),
-    estimate("mean sd"),
-    estimate("corrected", interval=True),
+    summary("n", estimate("mean sd")),
+    summary("n", estimate("corrected", interval=True)),
     estimate("p_value"),
     NOTE,
 ]
@@ -205,11 +218,13 @@ COURSE = Table(
         label("week", "Week"),
         *_CLASS,
         count("n", "Patients"),
-        estimate("mean", "Score, mean (SD)", cell=lambda row: mean_and_sd(row.mean, row.sd)),
-        estimate("sd"),
+        summary("n", estimate("mean", "Score, mean (SD)", cell=lambda row: mean_and_sd(row.mean, row.sd))),
+        summary("n", estimate("sd")),
         count("n_change"),
-        estimate("change", "Change, mean (SD)", cell=lambda row: mean_and_sd(row.change, row.change_sd)),
-        estimate("change_sd"),
+        summary(
+            "n_change", estimate("change", "Change, mean (SD)", cell=lambda row: mean_and_sd(row.change, row.change_sd))
+        ),
+        summary("n_change", estimate("change_sd")),
         count("responders", "Responders", lambda row: count_and_percent(row.responders, row.n_change)),
         count(
             "remitters",

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, p, share, tally
+from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, p, share, summary, tally
 from moodcourse.reporting.formats import (
     BLANK,
     number,
@@ -100,7 +100,9 @@ GROUPS = Table(
         NOTE,
     ],
 )
-OBSERVED_MEANS = Table("observed_means_{dataset}", [index("k group"), label("week"), count("n"), estimate("mean")])
+OBSERVED_MEANS = Table(
+    "observed_means_{dataset}", [index("k group"), label("week"), count("n"), summary("n", estimate("mean"))]
+)
 ASSIGNMENTS = Table(
     "assignments",
     [label("dataset trial subject"), index("group"), label("label"), estimate("probability probability_*")],
