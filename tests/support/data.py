@@ -1,6 +1,7 @@
 """Data sets for tests, and R's stored answers."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -41,3 +42,10 @@ def example_config(name, real_data):
     """An example config with its paths pointed at the real data."""
     text = (ROOT / f"config/examples/{name}.yaml").read_text()
     return yaml.safe_load(text.replace("path: data/", f"path: {real_data}/"))
+
+
+def carried_to_the_end(dataset):
+    """With each patient's last score repeated at every visit after they left."""
+    wide = dataset.visits.pivot(index=["trial", "subject"], columns="week", values="score")
+    filled = wide.where(wide.bfill(axis="columns").notna(), wide.ffill(axis="columns"))
+    return replace(dataset, visits=filled.stack().rename("score").reset_index())

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from moodcourse.arrays import Floats
-from moodcourse.cells import as_number, code_key, natural_key
+from moodcourse.cells import as_number, as_text, code_key, natural_key
 from moodcourse.data.limits import CATEGORY_LEVELS
 from moodcourse.errors import Refusal, suggestion
 
@@ -35,6 +35,8 @@ class Coding:
     def columns(self, values: pd.Series) -> Floats:
         if not self.levels:
             return (values.to_numpy(dtype=float)[:, None] - self.centre) / self.spread
+        if pd.api.types.is_numeric_dtype(values):
+            values = values.map(as_text)
         return (values.to_numpy()[:, None] == np.array(self.levels[1:], dtype=object)).astype(float)
 
     def parse(self, written: str) -> float | str:

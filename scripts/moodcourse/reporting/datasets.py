@@ -1,11 +1,13 @@
 """The report's section on one data set: the data check."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from moodcourse.data.dataset import Dataset
 from moodcourse.data.overview import Overview
+from moodcourse.data.score_patterns import Shape, carried_forward, departures_from_normal
 from moodcourse.errors import first_few
 from moodcourse.reporting import document
 from moodcourse.reporting.declared import Column, Table, count, estimate, label, summary
@@ -92,7 +94,7 @@ def describe_dataset(
         FLOW.exhibit(flow, title="Rows and patients"),
     ]
     findings = _findings(dataset, overview)
-    cautions = _cautions(flow, overview)
+    cautions = [*_cautions(flow, overview), *_cautions_on_scores(dataset)]
     return document.section(
         f"Data set {about.name}", f"datasets/{about.name}", about.simulated, findings, cautions, exhibits
     )
@@ -115,12 +117,28 @@ def _findings(dataset: Dataset, overview: Overview) -> list[str]:
             if len(ends) == 1
             else f"{gone} left before the last visit of their own trial, at week {ends[0]:.3g} to {ends[-1]:.3g}."
         )
+    if pd.notna((shape := Shape.of(dataset.courses, about.scale)).skewness):
+        findings.append(
+            f"The scores after baseline have a skewness of {number(shape.skewness)}; {percent(shape.at_floor, 1)} are "
+            f"at the scale's floor and {percent(shape.at_ceiling, 1)} at its ceiling."
+        )
     if dataset.relapse is not None:
         findings.append(
             f"{len(dataset.relapse):,} patients were randomised into discontinuation, "
             f"and {dataset.relapse['relapsed'].sum():,} relapsed."
         )
     return findings
+
+
+def _cautions_on_scores(dataset: Dataset) -> Iterator[str]:
+    scale = dataset.description.scale
+    if departures := departures_from_normal(dataset.courses, scale):
+        yield f"The models take scores to be normal, but {departures}. That alone can make a mixture find classes."
+    if evidence := carried_forward(dataset.courses, scale):
+        yield (
+            f"Scores seem to have been carried forward after drop-out: {evidence}. Every model would take them for "
+            "observed. Leave those rows out, with `where` if a column marks them."
+        )
 
 
 def _cautions(flow: pd.DataFrame, overview: Overview) -> list[str]:

@@ -17,7 +17,7 @@ from moodcourse.analyses.growth_mixture.search import fit_family
 from moodcourse.simulation.single_populations import THREE_CLASSES, simulate_population
 from moodcourse.trajectory.likelihood import Likelihood
 from moodcourse.trajectory.starts import climb
-from support.classes import default_analysis, two_arm_trial
+from support.classes import default_analysis, fitted, two_arm_trial
 from support.data import dataset_of, fixture_table, r_answers
 from support.mixtures import naive_loglik
 
@@ -142,3 +142,16 @@ def test_two_outliers_cannot_pass_for_a_class_by_joining_the_other_arm():
     disguised = judge(family, structure, sample, design, [climb(design, start, "disguise")], None)
     assert min(disguised.shares) > 0.45
     assert disguised.faults(0.02) == ["has classes that are little more than the arms"]
+
+
+def test_a_covariate_of_zeros_and_ones_gives_what_its_words_give():
+    dataset = simulate_population("three_classes", "ill", 500, np.random.default_rng(1))
+    ones = np.arange(500) % 3 == 0
+    found = []
+    for values in (ones.astype(float), np.where(ones, "yes", "no").astype(object)):
+        coded = replace(dataset, subjects=dataset.subjects.assign(anxious=values))
+        model, _ = fitted(coded, 2, membership=["anxious"])
+        found.append((model.covariates.terms, model.mixture.parameters.logits, model.predict(coded)["probability"]))
+    assert [terms for terms, *_ in found] == [["anxious: 1"], ["anxious: yes"]]
+    np.testing.assert_allclose(found[0][1], found[1][1])
+    np.testing.assert_allclose(found[0][2], found[1][2])

@@ -11,7 +11,9 @@ from moodcourse.analyses.growth_mixture.checks.projection import Cohort, Project
 from moodcourse.analyses.growth_mixture.checks.refits import refit_blind
 from moodcourse.analyses.growth_mixture.text.continuum import continuum_finding
 from moodcourse.data.courses import Courses
+from moodcourse.simulation.single_populations import simulate_population
 from support.classes import fitted, three_classes, trial
+from support.data import carried_to_the_end
 
 
 def sentence(found):
@@ -72,3 +74,10 @@ def test_one_class_and_tiny_arms_give_no_p_value_and_say_why():
         assert row["classes"] == classes
         assert pd.isna(row["p_value"])
         assert reason in row["note"]
+
+
+def test_carried_scores_are_never_taken_for_distinct_classes():
+    dataset = carried_to_the_end(simulate_population("normal", "ill", 1357, np.random.default_rng(1)))
+    overall = look_for_valleys(*fitted(dataset, 2), 1).overall.iloc[0]
+    assert np.isnan(overall["p_value"])
+    assert "carried forward" in overall["note"]

@@ -23,7 +23,7 @@ class Covariates:
     @classmethod
     def learn(cls, subjects: pd.DataFrame, names: Sequence[str], control: str | None) -> "Covariates":
         """From patients who have every value. A covariate that does not vary is left out."""
-        codings = [Coding.learn(subjects[name]) for name in names if subjects[name].nunique() > 1]
+        codings = [_coding_of(subjects[name]) for name in names if subjects[name].nunique() > 1]
         learnt = cls(tuple(_control_first(each, control) if each.name == "arm" else each for each in codings), control)
         if len(learnt.terms) > MOST_TERMS:
             raise Refusal(
@@ -79,6 +79,11 @@ class Covariates:
                 )
             translated[coding.name] = values.map(spelling)
         return subjects.assign(**translated)
+
+
+def _coding_of(values: pd.Series) -> Coding:
+    """A column with two values is a category, so that its coefficient compares the two and is not per SD."""
+    return Coding.learn(values.map(as_text) if values.nunique() == 2 else values)
 
 
 def _control_first(arm: Coding, control: str | None) -> Coding:

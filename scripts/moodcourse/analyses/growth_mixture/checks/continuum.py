@@ -13,6 +13,7 @@ from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.analyses.growth_mixture.tables import CONTINUUM_HISTOGRAM, CONTINUUM_PAIRS
 from moodcourse.arrays import Flags
+from moodcourse.data.score_patterns import carried_forward
 from moodcourse.evaluation.intervals import LEVEL
 from moodcourse.evaluation.multiplicity import holm, simes
 from moodcourse.evaluation.valley import Positions, Windows, stratified_p_value
@@ -49,6 +50,9 @@ def look_for_valleys(model: FittedGrowthMixture, sample: Sample, seed: int) -> C
         return _untested(overall, "one class: there is nothing to test")
     if not arms:
         return _untested(overall, f"not tested: no arm has {SMALLEST_ARM} patients")
+    # Frozen courses lie apart from all others, and would show as a valley in one population.
+    if evidence := carried_forward(sample.courses, model.scale):
+        return _untested(overall, f"not tested: scores seem to have been carried forward ({evidence})")
     tested = sample.take(np.concatenate(list(arms.values())))
     cohort = Cohort(
         tested,

@@ -16,6 +16,7 @@ from moodcourse.analyses.stage import Run
 from moodcourse.analyses.tables import ARMS
 from moodcourse.config.growth_mixture import GrowthMixtureConfig
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.score_patterns import departures_from_normal
 from moodcourse.reporting import document
 from moodcourse.reporting.flow import FLOW
 from moodcourse.reporting.guidelines import closing_sentence
@@ -58,11 +59,16 @@ def describe_analysis(run: Run[GrowthMixtureConfig, Dataset], fast_week: float) 
         f"analyses/{run.name}",
         simulated,
         findings(settings, tables),
-        cautions(settings, tables),
+        [*_not_normal(training, len(labels)), *cautions(settings, tables)],
         shown,
         [*methods(settings, training, tables, fast_week), closing_sentence(run.seed, simulated)],
         [checklist(settings, training, tables)],
     )
+
+
+def _not_normal(training: Dataset, classes: int) -> Iterator[str]:
+    if classes > 1 and (departures := departures_from_normal(training.courses, training.description.scale)):
+        yield f"These scores are far from normal: {departures}. One population of that shape gives several classes too."
 
 
 def _classes(datasets: list[str], labels: list[str], tables: Tables) -> Iterator[document.Exhibit]:
