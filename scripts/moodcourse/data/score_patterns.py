@@ -50,7 +50,7 @@ def carried_forward(courses: Courses, scale: Scale) -> str:
     if not len(last) or not len(steps):
         return ""
     # A few prorated totals must not pass for the step.
-    step = 1.0 if np.mean(courses.scores % 1 == 0) > 0.5 else np.median(steps)
+    step = 1.0 if np.mean(courses.scores % 1 == 0) > 0.5 else float(np.median(steps))
     inside = (first > scale.minimum) & (first < scale.maximum)
     observed = np.sum(inside & (first == middle) & (first == final))
     near_misses = max(
