@@ -1,6 +1,7 @@
 # A rule for each key of TARGETS and for each analysis, and what happens before and after the jobs.
 import compileall
 
+from moodcourse.jobs.closing import first_findings, say_last
 from moodcourse.jobs.digest import PACKAGE
 from moodcourse.jobs.logs import reasons_for_failure
 from moodcourse.jobs.manifest import protect_users_files, retire_leftovers
@@ -36,7 +37,9 @@ onstart:
 
 onsuccess:
     if folder := retire_leftovers(PLANNED + INPUTS):
-        print(f"\nResults that the config no longer asks for were moved to {folder}\n", file=sys.stderr)
+        say_last(f"Results that the config no longer asks for were moved to {folder}")
+    for finding in first_findings(SECTIONS):
+        say_last(finding)
 
 
 onerror:
@@ -44,6 +47,6 @@ onerror:
 
     unfinished = {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
     if page := write_partial_report(SECTIONS, unfinished, STARTED):
-        print(f"\nWhat did finish is in {page}", file=sys.stderr)
+        say_last(f"What did finish is in {page}")
     for reason in reasons_for_failure("logs", STARTED):
-        print(f"\n{reason}\n", file=sys.stderr)
+        say_last(reason)

@@ -1,4 +1,4 @@
-"""No run costs the user a file, and no report passes for more than it is. Each case goes through `moodcourse run`."""
+"""Through `moodcourse run`: no file of the user's is lost, no report passes for more than it is, and what it prints."""
 
 import json
 import os
@@ -35,7 +35,9 @@ def config_for(folder):
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     config = config_for(folder) | {"analyses": {"cut": CUT}}
-    assert run(folder, config).returncode == 0
+    done = run(folder, config)
+    assert done.returncode == 0, done.stderr
+    (folder / "screen.txt").write_text(done.stderr)
     return folder, config
 
 
@@ -60,6 +62,8 @@ def test_files_that_we_did_not_write_are_not_replaced(tmp_path):
         file.write_text("The user's own.")
     done = run(tmp_path, config_for(tmp_path))
     assert done.returncode == 1
+    assert done.stderr.startswith("moodcourse stopped: ")
+    assert done.stderr.endswith("made again.\n")
     assert all(file.name in done.stderr and file.read_text() == "The user's own." for file in files)
 
 
@@ -102,6 +106,8 @@ def test_a_refused_analysis_leaves_a_report_of_the_others_that_says_so(copy):
     done = run(folder, changed(config, {"analyses.hopeless": CUT | {"min_visits": 50}}), "--keep-going")
     report = (folder / "results/report.html").read_text("utf-8")
     assert done.returncode == 1
+    assert done.stderr.endswith("See logs/principal_points_fit/hopeless.log\n")
+    assert "Error" not in done.stderr
     assert "This report is incomplete" in report
     assert "min_visits" in report.split("analyses/hopeless is missing")[1].split("</li>")[0]
     assert "Principal points: cut" in report
@@ -169,3 +175,20 @@ def test_no_summary_of_a_few_patients_and_no_free_text_gets_out(tmp_path):
     assert f"{scores[:2, 0].mean():.1f} ({scores[:2, 0].std(ddof=1):.1f})" not in (results / "report.html").read_text(
         "utf-8"
     )
+
+
+def test_a_run_ends_on_each_first_finding_and_the_reports_path(finished):
+    folder, config = finished
+    screen = (folder / "screen.txt").read_text()
+    assert json.loads((folder / "results/analyses/cut/work/section.json").read_text("utf-8"))["findings"][0] in screen
+    assert screen.endswith(f"{folder / 'results/report.html'}\n")
+    assert "jobid" not in screen
+    assert "Nothing to be done" in run(folder, config).stderr
+
+
+def test_verbose_and_faults_of_snakemakes_own_show_its_output(tmp_path):
+    config = config_for(tmp_path)
+    assert "rule harmonise_dataset:" in run(tmp_path, config, FLOW, "--verbose").stderr
+    done = run(tmp_path, config, "nonesuch")
+    assert done.returncode == 1
+    assert "No rule to produce nonesuch" in done.stderr
