@@ -15,7 +15,6 @@ TABLE = {
     "Days ill": [0, 4, 2, 25],
     "bdi.pre": [1, 5, 1, 5],
     "sex": ["F", "M", None, "F"],
-    "mood": ["low", "Don't know", "high", "low"],
     "said": ["Yes", "no", None, "TRUE"],
 }
 VARIABLES = Variables("test", pd.DataFrame(TABLE))
@@ -80,7 +79,6 @@ def test_only_known_operations_are_read(text, message):
         ("yes and x", "'x' must be 1 for yes"),
         ("x == 1 or 2", r"write x in \[1, 2\]"),
         ("sex == 'female'", "'sex' is never 'female'"),
-        ("mood == 'low'", "holds 'Don't know', which would count as an answer"),
         ("x > 'F'", "can only be compared"),
         ("yess", "no column 'yess'. Did you mean 'yes'"),
     ],

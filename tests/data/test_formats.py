@@ -71,7 +71,9 @@ def test_pooled_files_are_trials_that_may_share_ids_and_differ_in_format(read, t
     with pytest.raises(Refusal, match="must say whose is which"):
         read("", paths, ("id\n1\n", {}))
     with pytest.raises(Refusal, match="several trials"):
-        read("", paths, relapse=("id,t,e,s\n1,2,1,\n", {"time": "t", "event": "e", "switch": "s"}))
+        read(
+            "", paths, relapse=("id,t,e,s\n1,2,1,\n", {"time": "t", "time_unit": "weeks", "event": "e", "switch": "s"})
+        )
     (tmp_path / "b.csv").write_text("id,week,hamd\n1,0,20\n1,1,99\n")
     with pytest.raises(Refusal, match=r"^[^,]*b.csv, column 'hamd' \(row 3: '99'\)"):
         read("", paths)

@@ -121,12 +121,14 @@ def test_only_a_censoring_code_of_zero_is_a_relapse_and_a_blank_is_no_outcome(re
     assert excluded(flow) == {"patient has no scores": 1, "no time or no outcome": 1}
 
 
-RELAPSE = {"time": "t", "event": "e", "switch": "s"}
+RELAPSE = {"time": "t", "time_unit": "weeks", "event": "e", "switch": "s"}
 
 
 def test_a_relapse_file_may_hold_dates_and_its_own_codes(read):
     text = "id,from,t,e,s\n2,2024-01-01,2024-01-15,1,\n10,2024-02-01,2024-02-22,5,2024-02-08\n"
-    dataset, _ = read(CLEAN, relapse=(text, RELAPSE | {"start": "from", "event_values": {1: True, 5: False}}))
+    dataset, _ = read(
+        CLEAN, relapse=(text, RELAPSE | {"start": "from", "time_unit": None, "event_values": {1: True, 5: False}})
+    )
     found = dataset.relapse[["week", "relapsed", "switch_week"]].fillna(-1).to_numpy().tolist()
     assert found == [[2, True, -1], [3, False, 1]]
 
@@ -186,7 +188,7 @@ def test_a_config_that_invites_a_misreading_is_refused(read, visits, message):
             {"visits": {"baseline": "b", "score": None, "change": "c"}},
             "baseline plus change",
         ),
-        (CLEAN.replace("Drug", "Médicament").encode("cp1252"), {}, "not UTF-8"),
+        (CLEAN.replace("Drug", "Médicament").encode("cp1252"), {"visits": {"encoding": "utf-8"}}, "not utf-8"),
         ("", {}, "is empty"),
         (CLEAN.replace("\n", ",\n").replace("1.5,0,", '1.5,0,"moved'), {}, "line 3: a quote is opened"),
         (CLEAN + "Mean,,1,15\n", {}, "row 6: 'Mean'.*summary row"),

@@ -4,7 +4,6 @@ import pytest
 
 from moodcourse.config.expressions import Name
 from moodcourse.config.project import load_config
-from moodcourse.data.readers.survey_columns import likely_missing_codes
 from moodcourse.data.survey import IN_DOMAIN, PSU, STRATUM, WEIGHT, Survey
 from moodcourse.errors import Refusal
 from support.project import changed
@@ -93,23 +92,6 @@ def test_a_doubtful_column_is_refused_only_when_used_and_can_be_vouched_for(tmp_
         survey_of(tmp_path, FILE)[0].variables.numbers(Name("PANIC"), "key")
     vouched = survey_of(tmp_path, FILE, {"missing": {"PANIC": []}})[0]
     assert vouched.variables.numbers(Name("PANIC"), "key").max() == 9
-
-
-@pytest.mark.parametrize(
-    ("values", "codes"),
-    [
-        ([1, 5, 8, 9], [8, 9]),
-        ([0, 1, 2, 3, 7], [7]),
-        ([12, 40, 77, 99, 999], [999]),
-        ([-9, 0.5, 3], [-9]),
-        (range(11), []),
-        ([-2, -1, 0, 1], []),
-        ([0.5, 2, 7], []),
-        ([9], []),
-    ],
-)
-def test_which_values_look_like_missing_codes(values, codes):
-    assert likely_missing_codes(np.array(values, dtype=float)).tolist() == codes
 
 
 PROJECT = {

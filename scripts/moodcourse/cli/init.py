@@ -10,7 +10,7 @@ from moodcourse.cli.output import new_file
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="files of scores, patients and relapse, in any order")
     parser.add_argument("-o", "--output", type=Path, default=Path("config.yaml"), help="default: %(default)s")
-    parser.add_argument("--encoding", help="of text files that are not UTF-8, like cp1252")
+    parser.add_argument("--encoding", help="of text files that are not UTF-8, UTF-16 or cp1252")
     parser.add_argument("--sheet", help="of workbooks that have several")
 
 

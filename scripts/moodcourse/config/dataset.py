@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
+from moodcourse.cells import name_key
 from moodcourse.config.files import FileConfig, RelapseConfig, VisitsConfig
 from moodcourse.config.outline import Outline
 from moodcourse.config.scales import CUSTOM, ITEM_MAXIMA, SCALES, Scale
@@ -15,6 +16,8 @@ RESERVED_COLUMNS = ("trial", "subject", "arm")
 
 
 class ScaleConfig(Section):
+    name: Text = CUSTOM
+    """What figures and text call the scale."""
     min: float
     """Lowest possible score."""
     max: float
@@ -36,7 +39,8 @@ class DatasetConfig(Section):
         Annotated[str, Tag("<named>")] | Annotated[ScaleConfig, Tag("<custom>")],
         Discriminator(lambda value: "<custom>" if isinstance(value, dict | ScaleConfig) else "<named>"),
     ]
-    """`hamd17`, `madrs`, `phq9`, `qids16`, `bdi2`, or your own, like `{min: 1, max: 7, remission: 2}`."""
+    """`hamd17`, `hamd21`, `hamd24`, `madrs`, `phq9`, `qids16`, `bdi2`, `cesd`, `epds`, `gad7`, or your own, like
+    `{name: CGI-S, min: 1, max: 7, remission: 2}`."""
     subject: Text | None = None
     """Column of patient IDs. Leave out for a wide file without IDs: patients are numbered by row."""
     arm: Text | None = None
@@ -49,6 +53,15 @@ class DatasetConfig(Section):
     """Columns of baseline characteristics."""
     categorical: Several[Text] = []
     """Those covariates whose numbers are codes for categories, such as site."""
+    labels: dict[
+        Text,
+        Annotated[
+            Annotated[Text, Tag("<column>")] | Annotated[dict[Text, Text], Tag("<levels>")],
+            Discriminator(lambda value: "<levels>" if isinstance(value, dict) else "<column>"),
+        ],
+    ] = {}
+    """Names for the levels of the arm or a covariate, or for a covariate itself, like `{ARM: {1: Placebo, 2: Drug},
+    A1: Sex}`. Results and analyses use them. They replace a file's own labels, so `{ARM: {}}` keeps its codes."""
     age_in_months: Text | None = None
     """A covariate that holds age in months. It becomes years, at the patient's youngest. Default: `interview_age`."""
     schedule: Several[Annotated[float, Field(ge=0)]] = []
@@ -69,27 +82,42 @@ class DatasetConfig(Section):
     def rating_scale(self) -> Scale:
         if isinstance(self.scale, str):
             return SCALES[self.scale]
-        return Scale(CUSTOM, self.scale.min, self.scale.max, self.scale.remission)
+        return Scale(self.scale.name, self.scale.min, self.scale.max, self.scale.remission)
 
     @property
     def outline(self) -> Outline:
-        return Outline(self.rating_scale, self.covariates, bool(self.arm), bool(self.relapse))
+        return Outline(self.rating_scale, list(map(self.name_of, self.covariates)), bool(self.arm), bool(self.relapse))
+
+    def name_of(self, covariate: str) -> str:
+        """What the harmonised data call it."""
+        names = {name_key(column): label for column, label in self.labels.items() if isinstance(label, str)}
+        return names.get(name_key(covariate), covariate)
+
+    def levels_of(self, column: str) -> dict[str, str] | None:
+        """The names of a column's levels, given under its old name or its new one."""
+        levels = {name_key(name): label for name, label in self.labels.items() if isinstance(label, dict)}
+        return levels.get(name_key(column), levels.get(name_key(self.name_of(column))))
 
     @property
     def item_maxima(self) -> tuple[float, ...]:
         """The highest score of each item once it starts at 0."""
-        items, given, scale = self.visits.items, self.visits.item_max, self.rating_scale
-        standard = ITEM_MAXIMA.get(scale.name, ())
-        if items and standard and len(items) != len(standard):
-            raise ValueError(f"{scale.name} has {len(standard)} items, but visits.items lists {len(items)}.")
-        codes = given if isinstance(given, dict) else dict.fromkeys(items, given)
-        if not standard and len(codes) < len(items):
-            raise ValueError("give the highest code of every item of your own scale, with the key visits.item_max.")
-        if any(code <= self.visits.items_from for code in codes.values()):
-            raise ValueError("visits.item_max must be above items_from.")
-        return tuple(
-            codes[name] - self.visits.items_from if name in codes else standard[at] for at, name in enumerate(items)
+        visits, scale = self.visits, self.rating_scale
+        standard = ITEM_MAXIMA[scale.name] if any(map(scale.is_comparable_with, SCALES.values())) else ()
+        if visits.items and standard and len(visits.items) != len(standard):
+            raise ValueError(f"{scale.name} has {len(standard)} items, but visits.items lists {len(visits.items)}.")
+        codes = (
+            visits.item_max if isinstance(visits.item_max, dict) else dict.fromkeys(visits.item_codes, visits.item_max)
         )
+        if any(code <= visits.items_from for code in codes.values()):
+            raise ValueError("visits.item_max must be above items_from.")
+        maxima = []
+        for at, parts in enumerate(visits.item_parts):
+            given = [codes[name] - visits.items_from for name in parts if name in codes]
+            # A code beyond the published range, such as 3 for "not assessed", is no score.
+            if not (bounds := [*given, *standard[at : at + 1]]):
+                raise ValueError("give the highest code of every item of your own scale, with the key visits.item_max.")
+            maxima.append(min(bounds))
+        return tuple(maxima)
 
     @property
     def has_trials(self) -> bool:
@@ -107,6 +135,8 @@ class DatasetConfig(Section):
         if not isinstance(scale, str):
             return scale
         name = re.sub(r"[-_ ]", "", scale.casefold()).replace("bdiii", "bdi2")
+        if len(versions := [f"'{known}'" for known in SCALES if name and known.startswith(name)]) > 1:
+            raise ValueError(f"unknown scale '{scale}'. Did you mean {' or '.join(versions)}?")
         if name not in SCALES:
             raise ValueError(f"unknown scale '{scale}'. {suggestion(name, SCALES)}")
         return name
@@ -126,4 +156,17 @@ class DatasetConfig(Section):
         if self.age_in_months and self.age_in_months not in self.covariates:
             raise ValueError(f"'{self.age_in_months}' is age_in_months, so list it under covariates too.")
         _ = self.item_maxima
+        return self
+
+    @model_validator(mode="after")
+    def _labels_have_columns(self) -> Self:
+        names = list(map(self.name_of, self.covariates))
+        if len(set(names)) < len(names) or set(names) & set(RESERVED_COLUMNS):
+            raise ValueError("labels: a covariate's new name is taken. Choose another.")
+        with_levels = [*self.covariates, *names, *filter(None, [self.arm, self.relapse and self.relapse.arm])]
+        for column, label in self.labels.items():
+            known = self.covariates if isinstance(label, str) else with_levels
+            if name_key(column) not in map(name_key, known):
+                expected = "a covariate" if isinstance(label, str) else "the arm or a covariate"
+                raise ValueError(f"labels: '{column}' is not {expected}. {suggestion(column, known)}")
         return self

@@ -5,9 +5,12 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from math import isfinite
 
 MAX_CHARACTERS, MAX_DEPTH = 5000, 200
+# `in` repeats its left side for each value, so nesting it multiplies the terms.
+MAX_TERMS = 20_000
 # The fewest and most arguments of each function.
 FUNCTIONS = {"abs": (1, 1), "missing": (1, 1), "min": (2, MAX_DEPTH), "max": (2, MAX_DEPTH)}
 _OPERATORS: dict[type[ast.AST], str] = {
@@ -52,7 +55,7 @@ def parse(text: str) -> Node:
         raise ValueError(f"cannot read '{text}': # is not an operator. {_ALLOWED}")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _node(ast.parse(source, mode="eval").body, spelt, 0)
+            return _node(ast.parse(source, mode="eval").body, spelt, 0, count())
     except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError) as error:
         hint = "Write == to compare." if re.search(r"(?<![<>=!])=(?!=)", source) else _ALLOWED
         raise ValueError(f"cannot read '{text}'. {error if isinstance(error, _Unreadable) else hint}") from None
@@ -70,12 +73,14 @@ class _Unreadable(ValueError):
     """A fault with a remedy of its own."""
 
 
-def _node(node: ast.expr, spelt: dict[str, str], depth: int) -> Node:
+def _node(node: ast.expr, spelt: dict[str, str], depth: int, terms: Iterator[int]) -> Node:
+    if next(terms) > MAX_TERMS:
+        raise _Unreadable(f"Written out, it has more than {MAX_TERMS:,} terms. Derive its parts first.")
     if depth > MAX_DEPTH:
         raise _Unreadable(f"It has more than {MAX_DEPTH} steps. Derive its parts first.")
 
     def operation(operator: str, *operands: ast.expr) -> Operation:
-        return Operation(operator, tuple(_node(operand, spelt, depth + 1) for operand in operands))
+        return Operation(operator, tuple(_node(operand, spelt, depth + 1, terms) for operand in operands))
 
     def comparison(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> Operation:
         if type(operator) in _OPERATORS:
@@ -92,7 +97,7 @@ def _node(node: ast.expr, spelt: dict[str, str], depth: int) -> Node:
             return float(value)
         case ast.Name(name):
             return Name(spelt.get(name, name))
-        case ast.Attribute(owner, part) if isinstance(start := _node(owner, spelt, depth + 1), Name):
+        case ast.Attribute(owner, part) if isinstance(start := _node(owner, spelt, depth + 1, terms), Name):
             return Name(f"{start.name}.{part}")
         case ast.UnaryOp(ast.Not(), operand):
             return operation("not", operand)

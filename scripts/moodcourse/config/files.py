@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, PrivateAttr, Tag, field_validator, model_validator
 
-from moodcourse.cells import code_key, label_key
+from moodcourse.cells import code_key, label_key, name_key
 from moodcourse.config.section import Label, Section, Several, Text
 from moodcourse.errors import suggestion
 
@@ -14,7 +14,9 @@ TimeUnit = Literal["days", "weeks", "months", "years", "study_day"]
 FIRST_VISIT = "first_visit"
 # CDISC's columns of visit numbers, and those of the visits' names.
 VISIT_LABELS = {"AVISITN": "AVISIT", "VISITNUM": "VISIT"}
-_NOT_WEEKS = re.compile(r"day|month|year|visit|occasion|wave|session|^aval$", re.IGNORECASE)
+# Under `recode`, this stands for every item.
+ALL_ITEMS = "items"
+_WEEKS = re.compile(r"week(?!_?day|end|ly)|(?<![a-z])wks?(?![a-z])", re.IGNORECASE)
 
 
 class FileConfig(Section):
@@ -30,8 +32,15 @@ class FileConfig(Section):
     """Keep only the rows that hold one of these values, like `{PARAMCD: HAMD17}`. `""` stands for a blank."""
     missing: dict[Text, Several[Text]] = {}
     """Codes that mean missing, by column, like `{HAMD: [-9, 999]}`."""
+    real: dict[Text, Several[Text]] = {}
+    """Values that look like codes for no answer but are real, by column, like `{EPISODES: [9]}`."""
+    recode: dict[Text, dict[Text, Label]] = {}
+    """Values to replace, by column or item code, like `{HAMD16: {3: 0}}` or `{q1: {Not at all: 0}}`. `""` makes one
+    missing. Under `visits`, the name `items` stands for every item."""
+    columns: list[Text] = []
+    """The names of all columns, in order, for a text file without a header."""
     encoding: Text | None = None
-    """Text encoding, like `cp1252`. Default: UTF-8, or what a SAS, SPSS or Stata file declares."""
+    """Text encoding, like `cp1250`. Default: UTF-8, UTF-16 or cp1252, or what a SAS, SPSS or Stata file declares."""
     date_order: Literal["dmy", "mdy"] | None = None
     """Whether the day or the month comes first in dates like 01/02/2024. Needed only if the dates leave it open."""
 
@@ -53,6 +62,10 @@ class FileConfig(Section):
     def trials(self) -> list[str]:
         """The trial of each file, if they are pooled."""
         return [] if isinstance(self.path, str) else list(self.path)
+
+    @property
+    def column_recodes(self) -> dict[str, dict[str, str]]:
+        return self.recode
 
     @field_validator("path", mode="before")
     @classmethod
@@ -78,8 +91,8 @@ class FileConfig(Section):
 
 class TimedFileConfig(FileConfig):
     time_unit: TimeUnit | None = None
-    """Unit of the times. `study_day` has no day 0. Default: `study_day` for a column named ADY or --DY,
-    otherwise `weeks`; it must be given where the column's name suggests another unit or a visit number."""
+    """Unit of the times. `study_day` has no day 0. A column of times needs it, unless its name says weeks, or is ADY
+    or --DY (`study_day`). Times that the config itself gives are `weeks` by default."""
     start: Text | None = None
     """If the times are dates: the column of each patient's date of time 0. For visits it may be in `subjects`,
     or be `first_visit`, the date of the patient's first score."""
@@ -93,7 +106,7 @@ class TimedFileConfig(FileConfig):
             return self.time_unit
         if column and re.fullmatch(r"ADY|[A-Z]{2}DY", column, re.IGNORECASE):
             return "study_day"
-        if column and _NOT_WEEKS.search(column) and "week" not in column.lower() and column.upper() not in VISIT_LABELS:
+        if column and not _WEEKS.search(column) and column.upper() not in VISIT_LABELS:
             raise ValueError(
                 f"the column '{column}' may not be in weeks. Set time_unit to days, study_day, weeks, months or years. "
                 "For visit codes give time_values, and for dates give start."
@@ -110,10 +123,17 @@ class VisitsConfig(TimedFileConfig):
     """Column of total scores. Give one of `score`, `change`, `items` and `wide`, or `score` with `items`."""
     change: Text | None = None
     """Column of score minus baseline. Needs `baseline`."""
-    wide: dict[Text, float] = {}
-    """For a file with one row per patient: the time of each score column, like `{bdi.pre: 0, bdi.2m: 2}`."""
-    items: list[Text] = []
-    """Columns of the scale's items, in its published order. The score is their total."""
+    wide: dict[Text, Annotated[float | Text, Field(union_mode="left_to_right")]] = {}
+    """For a file with one row per patient: the time of each score column, like `{bdi.pre: 0, bdi.2m: 2}`, or the
+    column that holds each patient's own, like `{y1: t1, y2: t2}`."""
+    items: list[
+        Annotated[
+            Annotated[Text, Tag("<one>")] | Annotated[list[Text], Field(min_length=1), Tag("<alternatives>")],
+            Discriminator(lambda value: "<alternatives>" if isinstance(value, list | tuple) else "<one>"),
+        ]
+    ] = []
+    """Columns of the scale's items, in its published order. The score is their total. An item may be a list of
+    alternatives, like `[HAMD16A, HAMD16B]`: the worst that was rated counts."""
     parameter: Text | None = None
     """For a file with one row per item: the column of item codes, like PARAMCD or QSTESTCD. `items` then lists
     codes, and `score` names the column of values."""
@@ -125,7 +145,8 @@ class VisitsConfig(TimedFileConfig):
         Annotated[float, Tag("<all>")] | Annotated[dict[Text, float], Tag("<some>")],
         Discriminator(lambda value: "<some>" if isinstance(value, dict) else "<all>"),
     ] = {}
-    """The highest code of every item, or of some, like `{HAMD16: 3}`. Default: the named scale's own."""
+    """The highest code of every item, or of some, like `{q3: 4}`. A named scale has its own, which this can only
+    lower."""
     reversed: Several[Text] = []
     """Those items on which a higher code is better."""
     prorate: int = Field(0, ge=0)
@@ -136,7 +157,43 @@ class VisitsConfig(TimedFileConfig):
     """What to do with different scores for one patient at one time. `first` and `last` go by file order."""
 
     @property
+    def item_parts(self) -> list[list[str]]:
+        """Each item as a list of its alternatives."""
+        return [[item] if isinstance(item, str) else item for item in self.items]
+
+    @property
+    def item_codes(self) -> list[str]:
+        return [code for parts in self.item_parts for code in parts]
+
+    @property
+    def counted_in(self) -> str:
+        """What holds one score, as the flow table calls it."""
+        return "cells" if self.wide else "assessments" if self.parameter else "rows"
+
+    @property
+    def time_columns(self) -> list[str]:
+        """Those of a wide file."""
+        return [time for time in self.wide.values() if isinstance(time, str)]
+
+    @property
+    def item_recodes(self) -> dict[str, dict[str, str]]:
+        given = {name_key(name): codes for name, codes in self.recode.items()}
+        recodes = {code: given.get(ALL_ITEMS, {}) | given.get(name_key(code), {}) for code in self.item_codes}
+        return {code: recode for code, recode in recodes.items() if recode}
+
+    @property
+    def column_recodes(self) -> dict[str, dict[str, str]]:
+        of_items = {ALL_ITEMS, *map(name_key, self.item_codes)} if self.items else set()
+        others = {name: codes for name, codes in self.recode.items() if name_key(name) not in of_items}
+        return others if self.parameter else others | self.item_recodes
+
+    @property
     def unit(self) -> TimeUnit:
+        if self.time_columns:
+            unit, *others = set(map(self._unit_of, self.time_columns))
+            if others:
+                raise ValueError("the columns of times under wide seem to be in different units. Set time_unit.")
+            return unit
         for name, time in (self.wide | self.time_values).items() if self.time_unit is None else ():
             if time and re.search(rf"(day|month|year)s?[\W_]*0*{time:g}(?!\d)", name, re.IGNORECASE):
                 raise ValueError(f"'{name}' would be week {time:g}. Set time_unit, or give the times in weeks.")
@@ -148,8 +205,8 @@ class VisitsConfig(TimedFileConfig):
             raise ValueError("give exactly one of score, change and wide, or give items.")
         if self.wide and (self.time or self.time_values):
             raise ValueError("wide already gives the times. Remove time and time_values.")
-        if self.start and (self.wide or self.time_values):
-            raise ValueError("start is for a column of dates, so it cannot go with wide or time_values.")
+        if self.start and (len(self.time_columns) < len(self.wide) or self.time_values):
+            raise ValueError("start is for columns of dates, so it cannot go with time_values or times under wide.")
         if len(set(map(code_key, self.time_values))) < len(self.time_values):
             raise ValueError("two codes under time_values are spellings of one. Keep one.")
         if len(set(self.wide.values())) < len(self.wide):
@@ -163,16 +220,16 @@ class VisitsConfig(TimedFileConfig):
 
     @model_validator(mode="after")
     def _items_are_listed(self) -> Self:
-        if len(set(self.items)) < len(self.items):
+        if len(set(self.item_codes)) < len(self.item_codes):
             raise ValueError("an item is listed twice under items.")
         for name in [*self.reversed, *(self.item_max if isinstance(self.item_max, dict) else ())]:
-            if name not in self.items:
-                raise ValueError(f"'{name}' is not listed under items. {suggestion(name, self.items)}")
+            if name not in self.item_codes:
+                raise ValueError(f"'{name}' is not listed under items. {suggestion(name, self.item_codes)}")
         if not self.items and (self.items_from or self.item_max or self.prorate):
             raise ValueError("items_from, item_max and prorate need the key items.")
         if self.parameter and not (self.items and self.score):
             raise ValueError("parameter needs items and score. To read only the totals, select their rows with where.")
-        if self.total and (not self.parameter or self.total in self.items):
+        if self.total and (not self.parameter or self.total in self.item_codes):
             raise ValueError(
                 "total is the code of a row of its own under parameter. For a column of totals, use score."
             )

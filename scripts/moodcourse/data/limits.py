@@ -5,6 +5,8 @@ from moodcourse.errors import Refusal
 FILE_BYTES = 8 * 10**9
 # A workbook is compressed, and a sheet is read whole.
 WORKBOOK_BYTES = 200 * 10**6
+# Telling the encoding takes the whole file into memory, so a larger one is taken for UTF-8.
+UNKNOWN_ENCODING_BYTES = 200 * 10**6
 ROWS = 50_000_000
 VISITS_PER_PATIENT = 1_000
 # Fifteen years: beyond any trial, and short of the missing code 999.

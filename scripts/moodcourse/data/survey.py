@@ -29,6 +29,7 @@ class SurveyDescription:
     faults: dict[str, str] = field(default_factory=dict)
     pooled: bool = False
     """Whether the file names several surveys, in `trial`."""
+    undeclared_codes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +68,7 @@ class Survey:
     @cached_property
     def variables(self) -> Variables:
         table = self.subjects.drop(columns=OWN_COLUMNS[1:] if self.description.pooled else OWN_COLUMNS)
-        return Variables(self.description.name, table, self.description.faults)
+        return Variables(self.description.name, table, self.description.faults, self.description.undeclared_codes)
 
     def save(self, folder: str | Path) -> None:
         self.subjects.to_parquet(Path(folder) / "subjects.parquet", index=False)

@@ -1,6 +1,5 @@
 """A survey's columns as numbers or yes/no answers, and expressions over them. Missing in, missing out."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
@@ -13,10 +12,6 @@ from moodcourse.cells import YES_NO, as_text, code_key, name_key
 from moodcourse.config.expressions import Name, Node, Operation, names_in, parse
 from moodcourse.errors import Refusal, first_few, suggestion
 
-_NO_ANSWER = re.compile(
-    r"refused?|do(n.?t| not) know|dk|unknown|missing|no answer|not (asked|answered|applicable|sure)|prefer not.*|\?",
-    re.IGNORECASE,
-)
 _ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "min": np.minimum, "max": np.maximum,
 }  # fmt: skip
@@ -36,6 +31,8 @@ class Variables:
     table: pd.DataFrame
     faults: Mapping[str, str] = field(default_factory=dict)
     """Why a column cannot be used as numbers. A fault matters only once something uses the column."""
+    undeclared_codes: Mapping[str, str] = field(default_factory=dict)
+    """Likewise, why it cannot be used even as labels: it seems to hold codes for no answer."""
 
     def find(self, name: str, key: str) -> str:
         found = [name] if name in self.table else [each for each in self.table if name_key(each) == name_key(name)]
@@ -47,7 +44,7 @@ class Variables:
         return found[0]
 
     def labels(self, name: str, key: str) -> pd.Series:
-        return self.table[self.find(name, key)].map(as_text, na_action="ignore").astype(object)
+        return self._answers(self.find(name, key), key).map(as_text, na_action="ignore").astype(object)
 
     def numbers(self, node: Node, key: str) -> Floats:
         match node:
@@ -79,10 +76,15 @@ class Variables:
     def satisfying(self, condition: str | None, key: str) -> Floats:
         return self.flags(parse(condition) if condition else 1.0, key)
 
+    def _answers(self, name: str, key: str) -> pd.Series:
+        if name in self.undeclared_codes:
+            raise Refusal(f"{key}: {self.undeclared_codes[name]}")
+        return self.table[name]
+
     def _column(self, name: str, key: str) -> Floats:
+        column = self._answers(name, key)
         if name in self.faults:
             raise Refusal(f"{key}: {self.faults[name]}")
-        column = self.table[name]
         return (column.str.casefold().map(YES_NO) if column.dtype == object else column).to_numpy(dtype=float)
 
     def _apply(self, operator: str, operands: tuple[Node, ...], key: str) -> Floats:
@@ -102,7 +104,7 @@ class Variables:
             test = self.flags(operands[0], key)
             return np.select([test == 1, test == 0], [self.numbers(side, key) for side in operands[1:]], np.nan)
         if operator == "missing" and isinstance(operands[0], Name):
-            column = self.table[self.find(operands[0].name, key)]
+            column = self._answers(self.find(operands[0].name, key), key)
             if column.dtype == object:
                 return column.isna().to_numpy(dtype=float)
         values = [self.numbers(operand, key) for operand in operands]
@@ -117,11 +119,6 @@ class Variables:
             case (Name(name), str(text)) | (str(text), Name(name)):
                 labels = self.labels(name, key)
                 present = labels.dropna().unique()
-                if unanswered := first_few(f"'{label}'" for label in present if _NO_ANSWER.fullmatch(label)):
-                    raise Refusal(
-                        f"{key}: in '{self.dataset}', '{name}' holds {unanswered}, which would count as an answer. "
-                        "List such labels under subjects.missing."
-                    )
                 # A label that nobody has may be a slip, which would turn every answer into no.
                 if len(present) > 1 and code_key(text) not in map(code_key, present):
                     raise Refusal(

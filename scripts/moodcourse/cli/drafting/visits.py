@@ -8,7 +8,7 @@ from moodcourse.cli.drafting.lines import choices, entry, flow_style, nested
 from moodcourse.cli.drafting.looks import column_like, only
 from moodcourse.config.section import BLANK
 from moodcourse.data.readers.source import Source
-from moodcourse.data.readers.times import week_in_label
+from moodcourse.data.readers.times import week_in_label, weeks_in_labels
 
 MOST_CODES = 30
 UNITS = "days, study_day (which has no day 0), weeks, months or years"
@@ -21,7 +21,7 @@ def draft_visits(source: Source) -> tuple[list[str], str | None]:
     if parameter := looks.parameter_column(source):
         lines, named = _cdisc_scores(source, parameter)
     elif is_wide(source):
-        weeks = [_week_entry(name) for name in scores]
+        weeks = _week_entries(scores)
         return nested("wide", ["# The week of each column.", *weeks]), looks.scale_named_in(" ".join(scores))
     else:
         score = only(scores) or only(name for name in scores if re.search(r"tot|sum|tl\d*$", name, re.IGNORECASE))
@@ -41,9 +41,11 @@ def is_wide(source: Source) -> bool:
     return not column_like(looks.TIMES, source) and len(looks.score_columns(source)) > 1
 
 
-def _week_entry(label: str) -> str:
-    week = week_in_label(label)
-    return entry(flow_style(label), week if week is None or not week.is_integer() else int(week))
+def _week_entries(labels: list[str]) -> list[str]:
+    return [
+        entry(flow_style(label), week if week is None or not week.is_integer() else int(week))
+        for label, week in weeks_in_labels(labels).items()
+    ]
 
 
 def draft_schedule(source: Source) -> list[str]:
@@ -51,7 +53,7 @@ def draft_schedule(source: Source) -> list[str]:
     labels = column_like("avisit visit", source)
     if not labels or not column_like("ady qsdy rsdy", source):
         return []
-    weeks = {week for week in map(week_in_label, source.written(labels)) if week is not None and week > 0}
+    weeks = {week for week in weeks_in_labels(source.written(labels)).values() if week is not None and week > 0}
     schedule = [int(week) if week.is_integer() else week for week in sorted({0.0, *weeks})]
     return [entry("schedule", schedule, f"from {labels}; visits within `window` (1 week) count")] if weeks else []
 
@@ -93,4 +95,4 @@ def _times(source: Source, column: str | None) -> list[str]:
     if len(written) > MOST_CODES:
         return [line, entry("time_values", None, "the week of each code; or, if these are dates, give start")]
     codes = sorted(written, key=lambda label: (week_in_label(label) or 0, natural_key(label)))
-    return [line, *nested("time_values", ["# The week of each code; screening is below 0.", *map(_week_entry, codes)])]
+    return [line, *nested("time_values", ["# The week of each code; screening is below 0.", *_week_entries(codes)])]

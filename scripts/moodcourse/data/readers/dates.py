@@ -30,6 +30,7 @@ def read_dates(source: Source, column: str) -> pd.Series:
         "not a whole date, or not in the order of the others. Format dates like 2024-01-31, set date_order to dmy or "
         "mdy, or list it under missing.",
     )
+    _refuse_half_converted(source, column)
     if other.notna().all():
         source.refuse_cells(
             column,
@@ -37,6 +38,19 @@ def read_dates(source: Source, column: str) -> pd.Series:
             "the day or the month could come first. Set date_order to dmy or mdy.",
         )
     return source.convert(column, days.to_dict().get, float)
+
+
+def _refuse_half_converted(source: Source, column: str) -> None:
+    """A spreadsheet in another locale swaps day and month where it can, and leaves the other dates as text."""
+    year_first = source.convert(column, lambda text: bool(re.match(r"\d{4}-\d\d-\d\d", text)), bool)
+    year_last = source.convert(column, lambda text: bool(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d", text)), bool)
+    if year_first.any() and year_last.any():
+        source.refuse_any(
+            column,
+            year_last & year_first.groupby(source.files).transform("any"),
+            "these dates are text, and others are date cells or start with the year. A spreadsheet that converted "
+            "only some may have swapped their day and month. Export them again, all in one form.",
+        )
 
 
 def _parse(texts: pd.Series, formats: list[str]) -> pd.Series:

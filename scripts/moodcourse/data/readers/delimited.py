@@ -1,9 +1,11 @@
-"""Read text files whose fields are separated by commas, semicolons, tabs or bars."""
+"""Read text files whose fields are separated by commas, semicolons, tabs, bars or spaces."""
 
 import csv
+import io
 from itertools import islice
 from pathlib import Path
 
+import charset_normalizer
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -16,13 +18,17 @@ from moodcourse.errors import Refusal
 
 DELIMITERS = (",", ";", "\t", "|")
 BLOCK_BYTES = 2**24
+# What Excel writes: CSV UTF-8, Unicode Text, and plain CSV on Western Windows.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WORKBOOK_SIGNATURES = {b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls"}
 
 
 def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
-    encoding = config.encoding or "utf-8-sig"
+    _refuse_workbook(path)
+    encoding = config.encoding or _encoding_of(path)
     with Path(path).open(encoding=encoding, newline="") as file:
-        top = list(islice(file, HEADER_SEARCH_ROWS))
-        delimiter, header_line, header = _find_header(path, top, wanted)
+        top = [line.removeprefix("\ufeff") for line in islice(file, HEADER_SEARCH_ROWS)]
+        delimiter, header_line, header = _find_header(path, top, wanted, config.columns)
         located = wanted.locate(path, header)
         lines = len(top) - header_line + sum(1 for _ in islice(file, limits.ROWS + 1))
     limits.refuse_many_rows(path, lines)
@@ -41,14 +47,14 @@ def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
     included = [names[position] for position in sorted(set(located.values()))]
     try:
         table = arrow_csv.read_csv(
-            path,
+            _singly_spaced(path, encoding) if delimiter == " " else path,
             # One thread, because only then does a bad row know its number.
             arrow_csv.ReadOptions(
                 use_threads=False,
                 block_size=BLOCK_BYTES,
                 skip_rows=header_line,
                 column_names=names,
-                encoding=config.encoding or "utf8",
+                encoding="utf8" if delimiter == " " or encoding == "utf_8" else encoding,
             ),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,
@@ -62,7 +68,8 @@ def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
         if not ragged:
             raise Refusal(f"{path} has no readable rows under its header: {error}.") from None
         raise Refusal(
-            f"{path}, row {ragged[0].number}: {ragged[0].actual_columns} fields, but the header has {len(header)}. "
+            f"{path}, row {ragged[0].number}: {ragged[0].actual_columns} fields, but "
+            f"{'the key columns' if config.columns else 'the header'} has {len(header)}. "
             f"Remove notes from the table, close every quote, and quote any value that holds {delimiter!r}."
         ) from None
     rows = pd.RangeIndex(header_line + 1, header_line + 1 + len(table) + len(blank_rows))
@@ -75,18 +82,46 @@ def read_delimited(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
     return frame
 
 
-def _find_header(path: str, lines: list[str], wanted: Wanted) -> tuple[str, int, list[str]]:
-    """The delimiter, and the header's line number and cells."""
+def _refuse_workbook(path: str) -> None:
+    with Path(path).open("rb") as file:
+        if suffix := _WORKBOOK_SIGNATURES.get(file.read(4)):
+            raise Refusal(
+                f"{path} is a workbook or an archive, not text. If it is Excel's, rename it to end in {suffix}."
+            )
+
+
+def _encoding_of(path: str) -> str:
+    if Path(path).stat().st_size > limits.UNKNOWN_ENCODING_BYTES:
+        return "utf_8"
+    # A table is not prose, so no encoding is ruled out for giving odd text.
+    match = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=float("inf")).best()
+    return match.encoding if match else "utf_8"
+
+
+def _find_header(path: str, lines: list[str], wanted: Wanted, columns: list[str]) -> tuple[str, int, list[str]]:
+    """The delimiter, and the header's line number and cells. Given `columns`, the line number is 0."""
+    # Titles and labels hold spaces too, so these part the fields only where nothing else does.
+    is_spaced = not any(mark in line for line in lines for mark in DELIMITERS) and " " in "".join(lines[-1:]).strip()
     candidates = []
     try:
-        for delimiter in DELIMITERS:
-            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        for delimiter in " " if is_spaced else DELIMITERS:
+            reader = csv.reader(
+                map(str.strip, lines) if is_spaced else lines, delimiter=delimiter, skipinitialspace=True
+            )
             candidates += [(delimiter, reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except csv.Error as error:
         raise Refusal(f"{path} is not a delimited text file: {error}.") from None
     if not candidates:
         raise Refusal(f"{path} is empty.")
+    if columns:
+        return max(candidates, key=lambda row: (len(row[2]) == len(columns), len(row[2])))[0], 0, columns
     return max(candidates, key=lambda row: (wanted.likeness(row[2]), -row[1]))
+
+
+def _singly_spaced(path: str, encoding: str) -> io.BytesIO:
+    """Aligned columns have runs of spaces, which Arrow would take for empty fields."""
+    with Path(path).open(encoding=encoding) as file:
+        return io.BytesIO(b"".join(" ".join(line.removeprefix("\ufeff").split()).encode() + b"\n" for line in file))
 
 
 def _refuse_open_quote(path: str, encoding: str, delimiter: str, header_line: int) -> None:

@@ -19,7 +19,8 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 def read_columns(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
     """Rows are numbered as the user sees them: as in a spreadsheet for text and workbooks, else by observation.
 
-    For a text file, `attrs["delimiter"]` says what separated the fields.
+    For a text file, `attrs["delimiter"]` says what separated the fields. For SPSS and Stata, `attrs["labels"]` has the
+    labels of each column's codes, and `attrs["nominal"]` lists the labelled columns that are not marked as ordered.
     """
     if config.frame is not None:
         return _read_frame(path, wanted, config.frame)
@@ -28,6 +29,8 @@ def read_columns(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
         raise Refusal(f"{path}: cannot read '{suffix}' files. Save it as one of {', '.join(_READERS)}.")
     if config.sheet and suffix not in WORKBOOKS:
         raise Refusal(f"{path} is not a workbook. Remove the key sheet.")
+    if config.columns and _READERS[suffix] is not read_delimited:
+        raise Refusal(f"{path} is not a text file, so it names its own columns. Remove the key columns.")
     try:
         most = limits.WORKBOOK_BYTES if suffix in WORKBOOKS else limits.FILE_BYTES
         if Path(path).stat().st_size > most:
@@ -36,7 +39,7 @@ def read_columns(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
     except UnicodeError:
         raise Refusal(
             f"{path} is not {config.encoding or 'UTF-8'} text. Save it as UTF-8, or set this file's encoding "
-            "(cp1252 for most files from Windows, utf-16 for 'Unicode text')."
+            "(such as cp1252, cp1250, shift_jis or utf-16)."
         ) from None
     except OSError as error:
         raise Refusal(f"{path} cannot be opened: {error.strerror or error}.") from None
@@ -51,28 +54,9 @@ def _read_workbook(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFram
 
 
 def _read_statistical(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:
-    """SAS, SPSS and Stata. pyreadstat gives codes, not labels, and makes declared missing values missing."""
-    import pyreadstat
+    from moodcourse.data.readers.statistical import read_statistical
 
-    # Version 1.2.7, which conda-forge has, exports only one of the two errors.
-    from pyreadstat._readstat_parser import PyreadstatError, ReadstatError
-
-    suffix = Path(path).suffix.lower()
-    read = getattr(pyreadstat, f"read_{_READSTAT[suffix]}")
-    try:
-        about = read(path, metadataonly=True, encoding=config.encoding)[1]
-        limits.refuse_many_rows(path, about.number_rows or 0)
-        located = {name: about.column_names[at] for name, at in wanted.locate(path, about.column_names).items()}
-        cells, _ = read(path, usecols=list(located.values()), encoding=config.encoding, row_limit=limits.ROWS + 1)
-    except (ReadstatError, PyreadstatError, OverflowError) as error:
-        raise Refusal(
-            f"{path} cannot be read as a {suffix} file: {error}. Export it again, or set this file's encoding."
-        ) from None
-    for name in cells:
-        if about.readstat_variable_types[name] == "float":
-            # Stata's default is single precision, whose 0.1 would widen to 0.10000000149.
-            cells[name] = cells[name].to_numpy("float32").astype(str).astype(float)
-    return _numbered({name: cells[found] for name, found in located.items()})
+    return read_statistical(path, _READSTAT[Path(path).suffix.lower()], wanted, config.encoding)
 
 
 def _read_parquet(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame:

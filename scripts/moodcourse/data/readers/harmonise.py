@@ -14,6 +14,7 @@ from moodcourse.data.flow import Flow
 from moodcourse.data.readers import cdisc
 from moodcourse.data.readers.dates import read_dates
 from moodcourse.data.readers.items import item_names
+from moodcourse.data.readers.levels import find_level
 from moodcourse.data.readers.patients import (
     attribute_columns,
     find_patients,
@@ -34,14 +35,17 @@ def harmonise(name: str, described: DatasetConfig | Mapping[str, Any]) -> tuple[
     flow = Flow()
     scores = _open("visits", config, visit_columns(config.visits), flow, *cdisc.visit_markers(config.visits.time))
     cdisc.refuse_mixed_parameters(scores, config.visits.parameter)
-    cdisc.exclude_unobserved(scores)
+    cdisc.refuse_mixed_baselines(scores)
+    cdisc.exclude_unobserved(scores, list(filter(None, [config.trial, config.subject])), config.visits.time)
     register = _open("subjects", config, {}, flow) if config.subjects else scores
     register_keys = read_keys(register, config)
     patients = sorted_patients(register_keys)
     patient = listed = find_patients(register, register_keys, patients, config)
     _refuse_shared_ids(register, listed, config)
     attributes = read_attributes(register, listed, config)
-    control = register.find_label(config.arm, config.control, "control") if config.arm and config.control else None
+    control = (
+        find_level(register, config.arm, config.control, "control", config) if config.arm and config.control else None
+    )
     if config.subjects:
         patient = _match_to_register(scores, patients, config.subjects, config)
         _refuse_shared_ids(scores, patient, config)

@@ -39,6 +39,8 @@ class Wanted:
                 raise Refusal(f"{path} has {len(positions)} columns named '{name}'. Rename all but one.")
             if not positions:
                 hint = suggestion(name, filter(None, names))
+                if not any(map(str.isalpha, "".join(names[1:] or names))):
+                    hint = "If the file has no header, list its columns' names under the key columns."
                 raise Refusal(f"{path} has no column '{name}', which the config gives as {self.required[name]}. {hint}")
             return positions[0]
 

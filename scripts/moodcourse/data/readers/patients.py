@@ -12,6 +12,8 @@ from moodcourse.arrays import Integers
 from moodcourse.cells import MISSING_LABELS, MISSING_NUMBERS, as_number, label_key, name_key, natural_key
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.data.dataset import KEY
+from moodcourse.data.readers.levels import has_named_levels, read_levels
+from moodcourse.data.readers.missing_codes import refuse_likely_codes
 from moodcourse.data.readers.source import Source
 
 ONLY_TRIAL = "study"
@@ -81,25 +83,31 @@ def read_attributes(source: Source, patient: pd.Series, config: DatasetConfig) -
     """Arm and covariates, indexed by patient."""
     attributes = {}
     if config.arm:
-        attributes["arm"] = one_per_patient(source, config.arm, source.labels(config.arm), patient)
+        attributes["arm"] = one_per_patient(source, config.arm, read_levels(source, config.arm, config), patient)
     for name in config.covariates:
         if name_key(name) == name_key(config.age_in_months or ARCHIVE_AGE):
             months = source.numbers(name)
             source.refuse_any(name, months < 0, "an age cannot be negative. Correct it, or list it under missing.")
-            attributes[name] = months.groupby(patient).min() / 12
+            refuse_likely_codes(source, name, months, measure=True)
+            attributes[config.name_of(name)] = months.groupby(patient).min() / 12
         else:
-            values = _read_covariate(source, name, name in config.categorical)
-            attributes[name] = one_per_patient(source, name, values, patient)
+            values = _read_covariate(source, name, config)
+            attributes[config.name_of(name)] = one_per_patient(source, name, values, patient)
     return pd.DataFrame(attributes)
 
 
-def _read_covariate(source: Source, column: str, categorical: bool) -> pd.Series:
+def _read_covariate(source: Source, column: str, config: DatasetConfig) -> pd.Series:
     written = source.written(column)
-    mostly_numbers = 2 * sum(as_number(text) is not None for text in written) > len(written)
+    counts = source.counts(column)
+    numbers = [counts[text] for text in written if as_number(text) is not None]
+    # By rows, two words cannot outvote 0 and 1. By distinct values, one common word cannot outvote many numbers.
+    mostly_numbers = 2 * sum(numbers) > sum(counts[text] for text in written) or 2 * len(numbers) > len(written)
     padded_codes = any(re.fullmatch(r"0\d+", text) for text in written)
-    if categorical or padded_codes or not mostly_numbers:
-        return source.labels(column, MISSING_NUMBERS if mostly_numbers else MISSING_LABELS)
-    return source.numbers(column, "Correct it, list it under missing, or list the column under categorical.")
+    if column in config.categorical or padded_codes or not mostly_numbers or has_named_levels(source, column, config):
+        return read_levels(source, column, config, MISSING_NUMBERS if mostly_numbers else MISSING_LABELS)
+    values = source.numbers(column, "Correct it, list it under missing, or list the column under categorical.")
+    refuse_likely_codes(source, column, values)
+    return values
 
 
 def _texts(texts: Iterable[str]) -> pa.Array:

@@ -9,6 +9,8 @@ from moodcourse.cells import MISSING_NUMBERS, YES_NO, code_key
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import RelapseConfig
 from moodcourse.data.readers.dates import read_dates
+from moodcourse.data.readers.levels import find_level, read_levels
+from moodcourse.data.readers.missing_codes import refuse_likely_codes
 from moodcourse.data.readers.patients import find_patients, read_keys
 from moodcourse.data.readers.source import Source
 from moodcourse.data.readers.times import refuse_distant, to_weeks
@@ -32,8 +34,8 @@ def read_relapse(
     if config.switch:
         records = records.assign(switch_week=_weeks(source, config.switch, config), has_arm=True)
     else:
-        arms = source.labels(str(config.arm))
-        placebo = source.find_label(str(config.arm), str(config.control), "relapse.control")
+        arms = read_levels(source, str(config.arm), dataset)
+        placebo = find_level(source, str(config.arm), str(config.control), "relapse.control", dataset)
         records = records.assign(switch_week=np.where(arms == placebo, 0.0, np.nan), has_arm=arms.notna())
 
     def exclude(unwanted: pd.Series, reason: str) -> pd.DataFrame:
@@ -60,6 +62,8 @@ def _weeks(source: Source, column: str, config: RelapseConfig) -> pd.Series:
     source.refuse_any(column, times < 0, "a time cannot be negative. Correct it, or list it under missing.")
     weeks = to_weeks(times, config.unit)
     refuse_distant(source, column, weeks)
+    if not config.start:
+        refuse_likely_codes(source, column, times, measure=True)
     return weeks
 
 
@@ -67,6 +71,7 @@ def _relapsed(source: Source, config: RelapseConfig) -> pd.Series:
     if config.censored:
         reasons = source.numbers(config.censored, "For words, use the keys event and event_values.")
         source.refuse_any(config.censored, reasons < 0, "expected 0 for a relapse or a positive number.")
+        refuse_likely_codes(source, config.censored, reasons, measure=True)
         return (reasons == 0).astype(float).where(reasons.notna())
     column = str(config.event)
     codes = {code_key(code): float(event) for code, event in config.event_values.items()} or YES_NO

@@ -20,10 +20,11 @@ from moodcourse.cells import (
 from moodcourse.config.files import FileConfig
 from moodcourse.data.flow import Flow
 from moodcourse.data.readers.header import Wanted
-from moodcourse.data.readers.stack import ROWS_PER_FILE, stack_files
+from moodcourse.data.readers.stack import ROWS_PER_FILE, clean, stack_files
 from moodcourse.errors import Refusal, first_few, suggestion
 
-BASELINE_FLAGS = ("ABLFL", "QSBLFL", "RSBLFL")
+# Where a file has several that are set, the first counts.
+BASELINE_FLAGS = ("ABLFL", "QSBLFL", "RSBLFL", "QSLOBXFL", "RSLOBXFL")
 _SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average", "median", "sd"})
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d+")
 
@@ -43,8 +44,16 @@ class Source:
         """`columns` maps each required column to the config key that names it."""
         self.role, self.config, self.flow = role, config, flow
         self.path = first_few(config.paths)
-        filters = dict.fromkeys(config.where, f"{role}.where") | dict.fromkeys(config.missing, f"{role}.missing")
-        stack = stack_files(config, Wanted(filters | dict(columns), list(optional), every_column))
+        by_column = {
+            "where": config.where,
+            "missing": config.missing,
+            "real": config.real,
+            "recode": config.column_recodes,
+        }
+        named = {column: f"{role}.{key}" for key, given in by_column.items() for column in given}
+        stack = stack_files(config, Wanted(named | dict(columns), list(optional), every_column))
+        self._value_labels = stack.value_labels
+        self._nominal = stack.nominal
         self._cells, self._delimiters, self._first_rows = stack.cells, stack.delimiters, stack.first_rows
         flow.record(role, "rows", "read", len(self._cells))
         self.exclude((self._cells == "").all(axis="columns"), "empty in every configured column")
@@ -80,6 +89,19 @@ class Source:
 
     def exclude(self, unwanted: pd.Series, reason: str) -> None:
         self._cells = self.flow.exclude(self.role, "rows", self._cells, unwanted, reason)
+
+    def recode(self, column: str, rows: pd.Series, replacements: dict[str, str]) -> None:
+        """Replace codes in some rows only."""
+        cells = self._cells[column]
+        replaced = pd.Series(clean(cells, replacements), self.rows)
+        self._cells[column] = cells.astype(object).mask(rows, replaced.astype(object)).astype("category")
+
+    def value_labels(self, column: str) -> list[dict[str, str]]:
+        """For each file, the labels that it gives this column's codes."""
+        return [labels.get(column, {}) for labels in self._value_labels]
+
+    def is_nominal(self, column: str) -> bool:
+        return column in self._nominal
 
     def refuse_any(self, column: str, faulty: pd.Series, fault: str) -> None:
         """Refuse the file if any row is faulty, quoting the first few."""
@@ -161,7 +183,7 @@ class Source:
         """The distinct cells that are not a way of writing a missing number."""
         return [text for text in self.counts(column) if text.casefold() not in MISSING_NUMBERS]
 
-    def numbers(self, column: str, remedy: str = "Correct it, or list it under missing.") -> pd.Series:
+    def numbers(self, column: str, remedy: str = "Correct it, or list it under missing or recode.") -> pd.Series:
         values = {text: as_number(text) for text in self.written(column)}
         self.refuse_cells(column, [text for text, value in values.items() if value is None], f"not a number. {remedy}")
         if ";" in self._delimiters or any("," in text for text in values):
@@ -177,7 +199,8 @@ class Source:
     def baseline_flags(self) -> pd.Series:
         flagged = pd.Series(False, index=self.rows)
         for column in filter(self.has, BASELINE_FLAGS):
-            flagged |= self.convert(column, lambda text: text.casefold() in ("y", "yes"), bool)
+            is_set = self.convert(column, lambda text: text.casefold() in ("y", "yes"), bool)
+            flagged |= is_set & ~self.files.isin(self.files[flagged].unique())
         return flagged
 
     def _apply_where(self) -> None:

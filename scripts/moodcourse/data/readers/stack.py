@@ -15,6 +15,8 @@ from moodcourse.errors import Refusal
 
 # A row's label is its file's position times this, plus its number in that file.
 ROWS_PER_FILE = 10**9
+# Qualtrics writes two.
+MOST_DESCRIPTION_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,31 +26,46 @@ class Stack:
     delimiters: list[str | None]
     first_rows: list[int]
     description_rows: list[int]
+    value_labels: list[dict[str, dict[str, str]]]
+    """For each file, column and code, the label that the file gives it."""
+    nominal: set[str]
+    """The labelled columns that are not marked as ordered."""
 
 
 def stack_files(config: FileConfig, wanted: Wanted) -> Stack:
     missing: dict[str, set[str]] = {}
     for column, codes in config.missing.items():
-        missing.setdefault(name_key(column), set()).update(map(code_key, codes))
-    tables, delimiters = [], []
+        missing.setdefault(name_key(column), set()).update(codes)
+    recodes = {name_key(column): recode for column, recode in config.column_recodes.items()}
+    tables, delimiters, value_labels = [], [], []
+    nominal: set[str] = set()
     for position, path in enumerate(config.paths):
         raw = read_columns(path, wanted, config)
         if raw.empty:
             raise Refusal(f"{path} has no rows under its header.")
         delimiters.append(raw.attrs.get("delimiter"))
-        columns = {name: _clean(raw[name], missing.get(name_key(name), set())) for name in raw}
+        labels = raw.attrs.pop("labels", {})
+        value_labels.append({name: labels[name] for name in labels if name_key(name) not in recodes})
+        nominal.update(raw.attrs.get("nominal", ()))
+        columns = {}
+        for name in raw:
+            replacements = recodes.get(name_key(name), {}) | dict.fromkeys(missing.get(name_key(name), ()), "")
+            columns[name] = clean(raw[name], replacements)
         tables.append(pd.DataFrame(columns, index=raw.index + position * ROWS_PER_FILE))
         limits.refuse_many_rows(f"Together with the files before it, {path}", sum(map(len, tables)))
     first_rows = [table.index[0] for table in tables]
-    descriptions = [table.index[0] for table in tables if _starts_with_descriptions(table)]
-    return Stack(_concatenate(tables), delimiters, first_rows, descriptions)
+    descriptions = [row for table in tables for row in _description_rows(table)]
+    return Stack(_concatenate(tables), delimiters, first_rows, descriptions, value_labels, nominal)
 
 
-def _clean(column: pd.Series, missing_codes: set[str]) -> pd.Categorical:
+def clean(column: pd.Series, replacements: dict[str, str]) -> pd.Categorical:
+    """The cells as tidy text, with some codes replaced, however each is spelt."""
     is_coded = isinstance(column.dtype, pd.CategoricalDtype)
     codes, distinct = (column.cat.codes, column.cat.categories) if is_coded else pd.factorize(column)
     cells = distinct.tolist()
-    texts = ["" if missing_codes and code_key(text) in missing_codes else text for text in map(as_text, cells)]
+    texts = list(map(as_text, cells))
+    if replacing := {code_key(code): new for code, new in replacements.items()}:
+        texts = [replacing.get(code_key(text), text) for text in texts]
     if is_coded and texts == cells and (codes >= 0).all():
         return column.array
     # An absent cell has code -1, which picks the blank at the end.
@@ -56,15 +73,23 @@ def _clean(column: pd.Series, missing_codes: set[str]) -> pd.Categorical:
     return pd.Categorical.from_codes(recoded[codes], categories)
 
 
-def _starts_with_descriptions(table: pd.DataFrame) -> bool:
-    """Whether the first row holds only words that no other row has, some of them above a column of numbers."""
-    words = {name: text for name in table if (text := table[name].iloc[0])}
+def _description_rows(table: pd.DataFrame) -> pd.Index:
+    for count in range(min(MOST_DESCRIPTION_ROWS, len(table)), 0, -1):
+        if all(_is_description(table, row, count) for row in range(count)):
+            return table.index[:count]
+    return table.index[:0]
+
+
+def _is_description(table: pd.DataFrame, row: int, count: int) -> bool:
+    """Whether a row holds only words that no other has, some above a column of numbers that starts at row `count`."""
+    words = {name: text for name in table if (text := table[name].iloc[row])}
     if any(as_number(text) is not None or (table[name] == text).sum() > 1 for name, text in words.items()):
         return False
     above_numbers = []
     for name, word in words.items():
         distinct = table[name].cat.categories
-        others = (as_number(text) for text in distinct if text != word and text.casefold() not in MISSING_NUMBERS)
+        top = set(table[name].iloc[:count])
+        others = (as_number(text) for text in distinct if text not in top and text.casefold() not in MISSING_NUMBERS)
         if next(others, None) is not None and None not in others:
             above_numbers.append(word)
     # A patient's own words, such as 'absent' for a score, are no description if a cell beside them says 'NA'.

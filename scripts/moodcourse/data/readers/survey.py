@@ -11,6 +11,7 @@ from moodcourse.config.expressions import Name, names_in, parse
 from moodcourse.config.survey import SurveyConfig
 from moodcourse.data.dataset import KEY
 from moodcourse.data.flow import Flow
+from moodcourse.data.readers.missing_codes import refuse_likely_codes
 from moodcourse.data.readers.patients import read_keys, sorted_patients
 from moodcourse.data.readers.source import Source
 from moodcourse.data.readers.survey_columns import read_variables
@@ -70,6 +71,7 @@ def harmonise_survey(name: str, described: SurveyConfig | Mapping[str, Any]) -> 
         config.derive,
         dict(variables.faults),
         bool(config.trial or config.subjects.trials),
+        dict(variables.undeclared_codes),
     )
     return Survey(description, table), flow.table()
 
@@ -91,7 +93,7 @@ def _distinct_respondents(source: Source, config: SurveyConfig) -> pd.DataFrame:
 
 def _with_derived(name: str, source: Source, config: SurveyConfig) -> Variables:
     columns = [column for column in source.columns if column not in (config.subject, "subject")]
-    variables = Variables(name, *read_variables(source, config.subjects, columns))
+    variables = read_variables(name, source, columns)
     for derived in config.derivation_order:
         if derived in OWN_COLUMNS:
             raise Refusal(f"datasets.{name}.derive: the name '{derived}' is taken. Choose another.")
@@ -103,9 +105,11 @@ def _with_derived(name: str, source: Source, config: SurveyConfig) -> Variables:
         values = variables.numbers(expression, key)
         kept = [column for column in variables.table if column != derived]
         table = pd.concat([variables.table[kept], pd.Series(values, source.rows, name=derived)], axis="columns")
-        variables = Variables(
-            name, table, {column: fault for column, fault in variables.faults.items() if column in kept}
+        faults, undeclared = (
+            {column: fault for column, fault in each.items() if column != derived}
+            for each in (variables.faults, variables.undeclared_codes)
         )
+        variables = Variables(name, table, faults, undeclared)
     return variables
 
 
@@ -124,4 +128,5 @@ def _units(source: Source, column: str | None, weight: pd.Series) -> pd.Series |
         return ""
     labels = source.labels(column)
     source.refuse_any(column, labels.isna() & (weight > 0), "every respondent with a weight needs a value here.")
+    refuse_likely_codes(source, column, labels[weight > 0], measure=True)
     return labels

@@ -1,18 +1,21 @@
 """From times, visit codes or dates to weeks."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.cells import MISSING_NUMBERS, code_key
-from moodcourse.config.files import FIRST_VISIT, VISIT_LABELS, TimeUnit, VisitsConfig
+from moodcourse.config.files import VISIT_LABELS, TimeUnit, VisitsConfig
 from moodcourse.data import limits
 from moodcourse.data.readers.dates import read_dates
+from moodcourse.data.readers.missing_codes import refuse_likely_codes
 from moodcourse.data.readers.source import Source
 from moodcourse.errors import Refusal
 
 DAYS_IN = {"days": 1, "study_day": 1, "months": 365.25 / 12, "years": 365.25}
+_WEEK = re.compile(r"(?:^|[^a-z])(?:week|wk|w)[ _.]?(-?\d+(?:\.\d+)?)(?:_arm_\d+)?$")
 
 
 def to_weeks(times: pd.Series, unit: TimeUnit) -> pd.Series:
@@ -27,8 +30,20 @@ def week_in_label(label: str) -> float | None:
     text = re.sub(r"_arm_\d+$", "", label.casefold())
     if re.search(r"(^|[^a-z])(baseline|bl)$", text):
         return 0.0
-    found = re.search(r"(?:^|[^a-z])(?:week|wk|w)[ _.]?(-?\d+(?:\.\d+)?)$", text)
+    found = _WEEK.search(text)
     return float(found[1]) if found else None
+
+
+def weeks_in_labels(labels: Iterable[str]) -> dict[str, float | None]:
+    """The week of each label. One with further words, as 'followup_week_2' beside 'week_4', counts from elsewhere."""
+    weeks = {label: week_in_label(label) for label in labels}
+    phases = {}
+    for label in weeks:
+        if found := _WEEK.search(text := label.casefold()):
+            words = re.sub(r"(?<![a-z])(visit|v)[\W_]*\d+", "", text[: found.start()])
+            phases[label] = set(re.findall(r"[^\W_]+", words))
+    shared = set.intersection(*phases.values()) if phases else set()
+    return {label: week if phases.get(label, shared) == shared else None for label, week in weeks.items()}
 
 
 def refuse_distant(source: Source, column: str, weeks: pd.Series) -> None:
@@ -40,14 +55,15 @@ def refuse_distant(source: Source, column: str, weeks: pd.Series) -> None:
     )
 
 
-def visit_weeks(source: Source, patient: pd.Series, scored: pd.Series, starts: pd.Series | None) -> pd.Series:
-    """Each row's week. `starts` holds each patient's day 0, where the times are dates and a column gives it."""
+def visit_weeks(
+    source: Source, column: str, patient: pd.Series, scored: pd.Series, starts: pd.Series | None
+) -> pd.Series:
+    """Each row's week. `starts` holds each patient's day 0, if the times are dates. Default: their first here."""
     config = source.config
     assert isinstance(config, VisitsConfig)
-    column = str(config.time)
     if config.start:
         days = read_dates(source, column)
-        if config.start == FIRST_VISIT:
+        if starts is None:
             starts = days[scored].groupby(patient[scored]).min()
         times = days - patient.map(starts)
     elif config.time_values:
@@ -63,6 +79,8 @@ def visit_weeks(source: Source, patient: pd.Series, scored: pd.Series, starts: p
         source.refuse_any(column, times == 0, "study days have no day 0. Set time_unit: days if these do.")
     weeks = to_weeks(times, config.unit)
     refuse_distant(source, column, weeks[scored])
+    if not config.start and not config.time_values:
+        refuse_likely_codes(source, column, times[scored], measure=True)
     return weeks
 
 

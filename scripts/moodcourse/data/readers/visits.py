@@ -15,13 +15,19 @@ from moodcourse.data.readers.patients import one_per_patient
 from moodcourse.data.readers.source import Source
 
 VISIT = ["patient", "week"]
+# A baseline flagged less than this after time 0 was only rated late, and the clock stays as it is.
+LEAD_IN_WEEKS = 1
 
 
 def visit_columns(config: VisitsConfig) -> dict[str, str]:
     keys = ("time", "score", "change", "baseline", "parameter")
     named = {getattr(config, key): f"visits.{key}" for key in keys if getattr(config, key)}
-    items = [] if config.parameter else config.items
-    return named | dict.fromkeys(config.wide, "visits.wide") | dict.fromkeys(items, "visits.items")
+    items = [] if config.parameter else config.item_codes
+    return (
+        named
+        | dict.fromkeys([*config.wide, *config.time_columns], "visits.wide")
+        | dict.fromkeys(items, "visits.items")
+    )
 
 
 def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, dataset: DatasetConfig) -> pd.DataFrame:
@@ -32,15 +38,13 @@ def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, da
     if config.baseline:
         stated = read_scores(source, config.baseline, dataset.rating_scale)
         baselines = one_per_patient(source, config.baseline, stated, patient)
+    unit = config.counted_in
     if config.wide:
         flow.record("visits", "rows", "used", len(source.rows))
-        unit = "cells"
-        visits = from_wide(source, patient, dataset)
+        visits = from_wide(source, patient, starts, dataset)
     elif config.parameter:
-        unit = "assessments"
         visits = from_item_rows(source, patient, starts, dataset)
     else:
-        unit = "rows"
         visits = from_long(source, patient, baselines, starts, dataset)
     if unit != "rows":
         flow.record("visits", unit, "read", len(visits))
@@ -48,6 +52,7 @@ def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, da
     exclude = partial(flow.exclude, "visits", unit)
     visits = exclude(visits, visits["score"].isna(), "no score, or too few items" if config.items else "no score")
     visits = exclude(visits, visits["week"].isna() & ~visits["flagged"], "no time")
+    visits = _after_lead_in(source, visits, unit)
     visits = _from_baseline_on(visits, baselines, exclude)
     visits = settle_duplicates(source, visits, VISIT, values, config.duplicates, exclude)
     differs = _contradicts_baseline(source, visits, baselines, config)
@@ -65,6 +70,23 @@ def read_visits(source: Source, patient: pd.Series, starts: pd.Series | None, da
     baseline_rows = pd.DataFrame({"patient": added.index.astype(int), "week": 0.0, "score": added.to_numpy()})
     visits = pd.concat([visits[[*VISIT, *values]], baseline_rows])
     return visits.iloc[np.argsort(row_codes(visits, VISIT))].reset_index(drop=True)
+
+
+def _after_lead_in(source: Source, visits: pd.DataFrame, unit: str) -> pd.DataFrame:
+    """Where the flagged baseline ends a lead-in, that patient's weeks count from it."""
+    if not (visits["flagged"] & (visits["week"] >= LEAD_IN_WEEKS)).any():
+        return visits
+    flagged_weeks = visits["week"].where(visits["flagged"]).groupby(visits["patient"])
+    start = flagged_weeks.transform("max")
+    late = start >= LEAD_IN_WEEKS
+    refuse_rows(
+        source,
+        visits[late & visits["flagged"] & (flagged_weeks.transform("min") < start)],
+        "one patient has baselines flagged at different times. Select one phase with where.",
+    )
+    reason = "a baseline after a lead-in, from which the weeks count"
+    source.flow.record("visits", unit, "noted", visits["patient"][late].nunique(), reason)
+    return visits.assign(week=visits["week"].mask(late, (visits["week"] - start).round(9)))
 
 
 def _from_baseline_on(visits: pd.DataFrame, baselines: pd.Series, exclude: Exclude) -> pd.DataFrame:

@@ -31,6 +31,12 @@ def read_workbook(path: str, wanted: Wanted, config: FileConfig) -> pd.DataFrame
     located = wanted.locate(path, header)
     if len(best) > 1:
         raise Refusal(f"{path} has several sheets that could be meant: {first_few(best)}. Name one with the key sheet.")
-    rows = sheets[best[0]].to_python(skip_empty_area=False)[header_row:]
+    rows = sheets[best[0]].to_python(skip_empty_area=False)
+    # A merged cell stores its value in its first row only.
+    for (first, column), (last, _) in sheets[best[0]].merged_cell_ranges or ():
+        if first >= header_row and column in located.values():
+            for row in rows[first + 1 : last + 1]:
+                row[column] = rows[first][column]
+    rows = rows[header_row:]
     columns = {name: [as_text(row[position]) for row in rows] for name, position in located.items()}
     return pd.DataFrame(columns, index=pd.RangeIndex(header_row + 1, header_row + 1 + len(rows)), dtype=object)
