@@ -7,6 +7,7 @@ MISSING_LABELS = frozenset({"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null"}
 MISSING_NUMBERS = MISSING_LABELS | {"nd"}
 YES_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "n": 0.0, "false": 0.0, "0": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?0?\d{1,2})?", re.IGNORECASE | re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*(?!\1)[.,]\d+", re.ASCII)
 _INVISIBLE = re.compile("[\x00-\x08\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _DIGITS = re.compile(r"\d+")
 _WHOLE = re.compile(r"(-?\d+)[.,]0+")
@@ -25,7 +26,13 @@ def as_text(cell: object) -> str:
 def as_number(text: str) -> float | None:
     """The number written with a decimal point or comma, or None if the text is not one."""
     text = text.replace("−", "-")
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+    is_number = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(text := without_thousands_marks(text))
+    return float(text.replace(",", ".")) if is_number else None
+
+
+def without_thousands_marks(text: str) -> str:
+    """Only where decimals after another mark leave no doubt, as in '7,466.83' and '7.466,83'."""
+    return text.replace(grouped[1], "") if (grouped := _GROUPED.fullmatch(text)) else text
 
 
 def without_zero_decimals(text: str) -> str:

@@ -104,3 +104,17 @@ def test_a_file_without_a_header_takes_its_names_from_the_config(read, text):
 def test_spaces_may_part_the_fields_under_a_header(read):
     dataset, _ = read(TABLE.assign(arm='"Usual care"').to_string(index=False), arm="arm")
     assert (rows(dataset), set(dataset.subjects["arm"])) == (VISITS, {"Usual care"})
+
+
+@pytest.mark.parametrize(("large", "small"), [("7,466.83", "1.5"), ("7.466,83", "1,5"), ("7\u00a0466,83", "1,5")])
+def test_thousands_may_be_marked_where_decimals_leave_no_doubt(read, large, small):
+    text = f'id,week,hamd,pay\n1,0,20,"{large}"\n2,0,20,"{small}"\n'
+    assert read(text, covariates="pay")[0].subjects["pay"].tolist() == [7466.83, 1.5]
+    with pytest.raises(Refusal, match=r"decimals or thousands|not a number"):
+        read(text + f'3,0,20,"{large[:5]}"\n', covariates="pay")
+
+
+@pytest.mark.parametrize("sites", [["A"] * 9 + ["É"], ["Ñ", "€"], ["ÅÄÖ", "½", "€"]])
+def test_utf_8_is_never_taken_for_cp1252(read, sites):
+    text = "id,site,week,hamd\n" + "".join(f"{at},{site},0,20\n" for at, site in enumerate(sites * 100))
+    assert set(read(text, covariates="site")[0].subjects["site"]) == set(sites)

@@ -163,7 +163,8 @@ class DatasetConfig(Section):
         names = list(map(self.name_of, self.covariates))
         if len(set(names)) < len(names) or set(names) & set(RESERVED_COLUMNS):
             raise ValueError("labels: a covariate's new name is taken. Choose another.")
-        with_levels = [*self.covariates, *names, *filter(None, [self.arm, self.relapse and self.relapse.arm])]
+        arms = [self.arm, self.relapse.arm if self.relapse else None]
+        with_levels = [*self.covariates, *names, *filter(None, arms)]
         for column, label in self.labels.items():
             known = self.covariates if isinstance(label, str) else with_levels
             if name_key(column) not in map(name_key, known):

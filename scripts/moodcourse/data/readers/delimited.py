@@ -93,9 +93,9 @@ def _refuse_workbook(path: str) -> None:
 def _encoding_of(path: str) -> str:
     if Path(path).stat().st_size > limits.UNKNOWN_ENCODING_BYTES:
         return "utf_8"
-    # A table is not prose, so no encoding is ruled out for giving odd text.
-    match = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=float("inf")).best()
-    return match.encoding if match else "utf_8"
+    # A table is not prose. Ranked by how natural its text looks, UTF-8 would sometimes lose to cp1252.
+    matches = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=float("inf"))
+    return min((match.encoding for match in matches), key=ENCODINGS.index, default="utf_8")
 
 
 def _find_header(path: str, lines: list[str], wanted: Wanted, columns: list[str]) -> tuple[str, int, list[str]]:

@@ -85,7 +85,7 @@ def _negative_codes(distinct: Floats, is_long: Flags) -> Floats:
     negative = distinct[distinct < 0]
     known = np.isin(negative, _NEGATIVE_CODES) | is_long[distinct < 0]
     is_a_scale = len(negative) > 1 and np.array_equal(distinct[: len(negative) + 1], np.arange(-len(negative), 1))
-    few_unknown = np.sum(~known) <= min(_UNKNOWN_CODES, np.sum(known))
+    few_unknown = np.count_nonzero(~known) <= min(_UNKNOWN_CODES, int(known.sum()))
     are_codes = few_unknown and not is_a_scale and not (negative % 1).any() and len(negative) < len(distinct)
     return negative if are_codes else negative[:0]
 

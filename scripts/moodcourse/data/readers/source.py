@@ -15,6 +15,7 @@ from moodcourse.cells import (
     label_key,
     name_key,
     natural_key,
+    without_thousands_marks,
     without_zero_decimals,
 )
 from moodcourse.config.files import FileConfig
@@ -44,7 +45,7 @@ class Source:
         """`columns` maps each required column to the config key that names it."""
         self.role, self.config, self.flow = role, config, flow
         self.path = first_few(config.paths)
-        by_column = {
+        by_column: dict[str, Iterable[str]] = {
             "where": config.where,
             "missing": config.missing,
             "real": config.real,
@@ -225,7 +226,7 @@ class Source:
 
 def _doubtful_marks(numbers: list[str], delimiter: str | None) -> list[str]:
     """Those numbers of one file's column whose point or comma could be either a decimal or a thousands mark."""
-    commas, points = ([text for text in numbers if mark in text] for mark in ",.")
+    commas, points = ([text for text in numbers if mark in without_thousands_marks(text)] for mark in ",.")
     if commas and points:
         return commas
     unusual = points if delimiter == ";" else commas
