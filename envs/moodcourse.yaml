@@ -3,6 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11.17
+  - charset-normalizer=3.5.2
   - jinja2=3.1.6
   - lifelines=0.30.3
   - matplotlib-base=3.11.2

@@ -2,6 +2,9 @@
 
 import pandas as pd
 
+# Words of a reason that the data check repeats as a caution.
+AGAINST_THE_REST = "runs against the other items"
+
 
 class Flow:
     """For each source and unit, the count read equals the counts excluded plus the count used."""

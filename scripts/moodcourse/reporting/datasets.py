@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.data.dataset import Dataset
+from moodcourse.data.flow import AGAINST_THE_REST
 from moodcourse.data.overview import Overview
 from moodcourse.data.score_patterns import Shape, carried_forward, departures_from_normal
 from moodcourse.errors import first_few
@@ -149,6 +150,8 @@ def _cautions(flow: pd.DataFrame, overview: Overview) -> list[str]:
             f"Patients with no score at or before time 0: {without_baseline:,}. "
             "If the baseline is a column, or time starts at 1, say so in the config."
         )
+    for reason in flow.loc[flow["reason"].str.contains(AGAINST_THE_REST, regex=False), "reason"]:
+        cautions.append(f"The totals may be wrong, since {reason}.")
     if overview.guessed_schedule:
         cautions.append(
             "Patients are seen on their own days and the config gives no schedule, "

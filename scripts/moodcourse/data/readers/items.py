@@ -9,6 +9,7 @@ import pandas as pd
 from moodcourse.config.dataset import DatasetConfig
 from moodcourse.config.files import VisitsConfig
 from moodcourse.config.scales import SCALES
+from moodcourse.data.flow import AGAINST_THE_REST
 from moodcourse.data.readers.source import Source
 
 # QIDS adds the worst item of each of nine domains. Of items 6 and 7, and of 8 and 9, only one is answered.
@@ -95,7 +96,7 @@ def _note_odd_items(source: Source, items: pd.DataFrame, visits: VisitsConfig) -
     limit = -max(3 / np.sqrt(len(complete)), 0.1)
     for name, correlation in zip(_described(visits), correlations, strict=True):
         if correlation < limit:
-            reason = f"{name} runs against the other items (r = {correlation:.2f}): check the key reversed"
+            reason = f"{name} {AGAINST_THE_REST} (r = {correlation:.2f}): check the key reversed"
             _note(source, visits, len(complete), reason)
 
 
