@@ -1,4 +1,4 @@
-"""Score the held-out patients and each validation study with the frozen models."""
+"""Score patients with models that never saw them: held out, out of fold, or in another study."""
 
 from moodcourse.analyses.early_improvement.stages.validate import validate
 from moodcourse.jobs.stages import run_stage

@@ -148,3 +148,15 @@ def test_eight_events_in_500_people_are_cross_validated():
 def test_bad_input_is_refused(changes, message):
     with pytest.raises(Refusal, match=message):
         cross_validate(replace(Problem([[0], [1], [0], [1]], Binomial([0, 0, 1, 1])), **changes), [0, 1, 0, 1])
+
+
+def test_out_of_fold_predictors_are_those_of_fits_without_the_fold():
+    rng = np.random.default_rng(8)
+    x = rng.normal(size=(300, 6))
+    y = rng.random(300) < 1 / (1 + np.exp(-x[:, 0]))
+    groups = rng.integers(0, 4, 300)
+    folds = np.arange(300) % 3
+    validated = cross_validate(Problem(x, Binomial(y), groups=groups), folds, tolerance=1e-10)
+    others = Problem(x, Binomial(y), weights=folds != 1, groups=groups)
+    expected = lasso_at(others, validated.fit.penalty, 1e-10).linear_predictor(x[folds == 1])
+    assert validated.out_of_fold[folds == 1] == pytest.approx(expected, abs=0.01)

@@ -17,6 +17,6 @@ def planned(dataset, seed=1, **keys):
 
 
 def analysed(dataset, seed=1, **keys):
-    """The frozen models, the patients, and the tables by name."""
-    fit = EarlyImprovement(seed=seed, **keys).fit(dataset)
+    """The frozen models, the patients, and the tables by name, with patients held out however few they are."""
+    fit = EarlyImprovement(seed=seed, validation="split", **keys).fit(dataset)
     return fit.model, planned(dataset, seed, **keys)[2], fit.tables

@@ -1,6 +1,6 @@
 EARLY = folder_of("early_improvement")
 EARLY_PLAN = ["early_week", "early_percent", "outcome_weeks", "demographics", "age", "min_age", "treatment_groups"]
-EARLY_PROCEDURE = ["folds", "max_correlation", "seed"]
+EARLY_PROCEDURE = ["folds", "max_correlation", "predict_from", "seed"]
 EARLY_LEFT_OUT = ["models", "outcomes", "leave_one_trial_out", "leave_one_trial_out_models"]
 
 
@@ -25,7 +25,7 @@ rule early_improvement_prepare:
     resources:
         **SHORT,
     params:
-        settings=stage("early_improvement/prepare", *EARLY_PLAN, "held_out", "models", "seed"),
+        settings=stage("early_improvement/prepare", *EARLY_PLAN, "validation", "held_out", "outcomes", "models", "seed"),
     script:
         "../../scripts/early_improvement/prepare.py"
 
@@ -49,12 +49,41 @@ rule early_improvement_fit:
         "../../scripts/early_improvement/fit.py"
 
 
+rule early_improvement_crossfit:
+    input:
+        made("model.json", "patients/prepared.parquet"),
+    output:
+        makes(EARLY, "work/fold_fits.json"),
+    log:
+        "logs/early_improvement_crossfit/{analysis}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **LONG,
+    params:
+        settings=stage("early_improvement/crossfit", *EARLY_PROCEDURE),
+    script:
+        "../../scripts/early_improvement/crossfit.py"
+
+
 rule early_improvement_validate:
     input:
         all_dataset_files,
-        made("model.json", "patients/prepared.parquet"),
+        made("model.json", "patients/prepared.parquet", "work/fold_fits.json"),
     output:
-        makes(EARLY, "patients/predictions.csv", "tables/performance.csv", "tables/comparisons.csv", "tables/roc_curves.csv", "tables/calibration.csv", "tables/net_benefit.csv", "tables/completers.csv", "tables/flow.csv"),
+        makes(
+            EARLY,
+            "patients/predictions.csv",
+            "tables/performance.csv",
+            "tables/comparisons.csv",
+            "tables/roc_curves.csv",
+            "tables/calibration.csv",
+            "tables/net_benefit.csv",
+            "tables/simple_rule.csv",
+            "tables/completers.csv",
+            "tables/flow.csv",
+        ),
     log:
         "logs/early_improvement_validate/{analysis}.log",
     conda:
@@ -62,7 +91,7 @@ rule early_improvement_validate:
     resources:
         **LONG,
     params:
-        settings=stage("early_improvement/validate", "validate_on"),
+        settings=stage("early_improvement/validate", "validate_on", "seed"),
     script:
         "../../scripts/early_improvement/validate.py"
 
@@ -166,5 +195,3 @@ for name, analysis in PROJECT.analyses_using("early_improvement").items():
             settings=stage("early_improvement/plot", "figures"),
         script:
             "../../scripts/early_improvement/plot.py"
-
-

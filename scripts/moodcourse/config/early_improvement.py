@@ -46,10 +46,16 @@ class EarlyImprovementConfig(AnalysisConfig):
     treatment_groups: dict[Text, Several[Text]] = {}
     """The arms in each group, like `{SSRI: [paroxetine, fluoxetine], SNRI: [duloxetine]}`. The control arm is a group
     without being listed; other unlisted arms are left out and counted. Default: each arm is a group."""
+    validation: Literal["auto", "split", "cross_validation"] = "auto"
+    """How the models are judged. `auto` holds patients out if that leaves about 100 treated ones with the primary
+    outcome and 100 without. Otherwise it fits to everyone, and cross-validates the whole procedure."""
     held_out: float = Field(0.2, gt=0, le=0.5)
-    """The share of each treatment group that is kept from fitting and used to judge the models."""
+    """The share of each treatment group that a split keeps from fitting, to judge the models on."""
     folds: int = Field(10, ge=3, le=50)
-    """Folds of the cross-validation that chooses the lasso's penalty."""
+    """Folds of the cross-validation that chooses the lasso's penalty, and of the one that judges the models."""
+    predict_from: Literal["lasso", "refit"] = "lasso"
+    """The coefficients of the frozen lasso models. The plan's unshrunken `refit` overfits unless there are thousands
+    of patients."""
     max_correlation: float = Field(0.9, gt=0, le=1)
     """Of two predictors whose correlation is greater than this in size, the later is dropped."""
     leave_one_trial_out: Literal["primary", "all", "none"] = "primary"

@@ -76,6 +76,8 @@ class CrossValidation(ReadOnlyArrays):
     """The mean held-out deviance at each penalty: glmnet's `cvm`."""
     standard_error: Floats
     """Of that mean, between folds: glmnet's `cvsd`."""
+    out_of_fold: Floats
+    """Each row's linear predictor at the best penalty, from the fit without its fold and with no group's intercept."""
 
     @property
     def best(self) -> int:

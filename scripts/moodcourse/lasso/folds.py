@@ -1,11 +1,17 @@
 """Folds for cross-validation."""
 
+from math import sqrt
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from moodcourse.arrays import Floats, Integers
 from moodcourse.errors import Refusal
 from moodcourse.seeds import stream
+
+# In cross-validation one patient helps to score another, and is scored with the other's help. Formulas for independent
+# patients count one of the two, and so miss up to half of the variance: most where there is least to learn.
+CROSS_VALIDATION_WIDENING = sqrt(2)
 
 
 def draw_folds(

@@ -51,17 +51,20 @@ def cross_validate(
     solver = Solver(problem, rows, fold, tolerance)
     sizes = np.bincount(fold, rows.weights)
     fits, deviance, error = [], [], []
+    out_of_fold = np.full(len(np.asarray(folds)), np.nan)
     sequence = _sequence(solver, penalties)
     for fit in _walk(solver, sequence, may_end=penalties is None):
         by_fold = solver.family.held_out(solver.family.with_effects(solver.eta), fold) / sizes
         fits.append(fit)
         deviance.append(float(by_fold @ sizes / sizes.sum()))
         error.append(float(np.sqrt((by_fold - deviance[-1]) ** 2 @ sizes / sizes.sum() / (len(sizes) - 1))))
+        if np.argmin(deviance) == len(deviance) - 1:
+            out_of_fold[rows.position] = solver.eta[1 + fold, np.arange(len(fold))]
         if stop_early and _is_past_minimum(deviance, error):
             if not _may_dip_again(solver, fits[int(np.argmin(deviance))], fit, sequence[len(fits) :]):
                 break
             stop_early = False
-    return CrossValidation(LassoPath(tuple(fits)), np.array(deviance), np.array(error))
+    return CrossValidation(LassoPath(tuple(fits)), np.array(deviance), np.array(error), out_of_fold)
 
 
 def _is_past_minimum(deviance: list[float], error: list[float]) -> bool:

@@ -33,13 +33,14 @@ CONFIG = {
             "models": ["total", "items", "treatment"],
             "leave_one_trial_out_models": ["total", "items"],
             "folds": 3,
+            "validation": "split",
             "bootstrap": 3,
         }
     },
 }
 
 rules = partial(stages, "early_improvement")
-FIT = rules("fit validate reselect replicate")
+FIT = rules("fit crossfit validate reselect replicate")
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,8 @@ def test_performance_has_its_public_columns_and_follows_from_the_predictions(pro
     judged = project.table("early", "performance")
     public = ["dataset", "outcome", "week", "model", "population", "n", "events", "auc", "auc_low", "auc_high"]
     assert list(judged)[:10] == public
-    assert judged.query("week == 20").note.str.contains("no training patient").all()
+    assert set(judged.week) == {6}
+    assert project.table("early", "models").query("week == 20").note.str.contains("no training patient").all()
     scored = project.table("early", "predictions", "patients").query("week == 6 and held_out != False")
     for row in judged.query("week == 6 and model == 'items'").itertuples():
         own = scored[scored.dataset == row.dataset].dropna(subset=["observed", "probability_items"])

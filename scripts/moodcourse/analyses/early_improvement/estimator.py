@@ -1,5 +1,6 @@
 """The Python interface to `early_improvement`."""
 
+from moodcourse.analyses.early_improvement.stages.crossfit import crossfit
 from moodcourse.analyses.early_improvement.stages.describe import describe
 from moodcourse.analyses.early_improvement.stages.fit import fit
 from moodcourse.analyses.early_improvement.stages.leave_out import leave_out
@@ -28,4 +29,4 @@ class EarlyImprovement(Estimator[EarlyImprovementConfig, Dataset]):
     """
 
     config = EarlyImprovementConfig
-    stages = (prepare, fit, validate, leave_out, reselect, replicate, describe)
+    stages = (prepare, fit, crossfit, validate, leave_out, reselect, replicate, describe)

@@ -74,6 +74,16 @@ class Fit:
             return np.full(len(patients), np.nan)
         return np.where(self.applies_to(patients), self.equation.probability(patients), np.nan)
 
+    def probability_in_trial(self, patients: pd.DataFrame) -> Floats:
+        return self.equation.probability_in_trial(patients) if self.equation else np.full(len(patients), np.nan)
+
+    def ranking(self, patients: pd.DataFrame, probability: Floats) -> Floats:
+        """What their AUC is taken of."""
+        return probability
+
+    def thresholds(self, patients: pd.DataFrame) -> Floats:
+        return np.full(len(patients), np.nan if self.threshold is None else self.threshold)
+
 
 @dataclass(frozen=True, repr=False)
 class FittedEarlyImprovement(FittedModel[Dataset]):
@@ -130,7 +140,7 @@ def predictions(models: FittedEarlyImprovement, dataset: str, patients: pd.DataF
         table["observed"] = patients[outcome_column(outcome, week)].astype("Int64")
         for fit in fits:
             probability = table[f"probability_{fit.model}"] = pd.Series(fit.probability(patients), patients.index)
-            predicted = (probability >= fit.threshold).astype("Int64")
+            predicted = (probability >= fit.thresholds(patients)).astype("Int64")
             table[f"predicted_{fit.model}"] = predicted.where(probability.notna())
         unscored = table.filter(like="probability_").isna().all(axis="columns") & (note == "")
         tables.append(

@@ -1,11 +1,12 @@
 """Judge the frozen models on patients who had no part in fitting them."""
 
 from collections.abc import Iterator, Mapping
-from math import nan
+from math import erfc, nan
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import erfcinv
 
 from moodcourse.analyses.early_improvement import tables
 from moodcourse.analyses.early_improvement.model import Fit, FittedEarlyImprovement
@@ -14,6 +15,7 @@ from moodcourse.arrays import Flags, Floats
 from moodcourse.evaluation.calibration import brier_score, calibration, calibration_curve
 from moodcourse.evaluation.net_benefit import net_benefit
 from moodcourse.evaluation.roc import auc, delong, delong_difference, roc_curve, rule_accuracy
+from moodcourse.lasso.folds import CROSS_VALIDATION_WIDENING
 from moodcourse.reporting.declared import Table
 
 # Each model, and a simpler one that it should beat.
@@ -33,16 +35,33 @@ JUDGED = (tables.PERFORMANCE, tables.COMPARISONS, tables.ROC_CURVES, tables.CALI
 
 
 def judge(models: FittedEarlyImprovement, samples: Mapping[str, pd.DataFrame]) -> dict[Table, pd.DataFrame]:
-    """`samples` are the patients of each data set."""
+    """`samples` are the patients of each data set. For their own, cross-validated models must come `out_of_fold`."""
     rows: dict[str, list[dict[str, Any]]] = {table.name: [] for table in JUDGED}
     for dataset, patients in samples.items():
-        unseen = patients[patients["held_out"]] if "held_out" in patients else patients
+        own = dataset == models.plan.dataset
+        crossed = own and models.plan.cross_validated
+        unseen = patients[patients["held_out"]] if "held_out" in patients and not crossed else patients
         for (outcome, week), fits in models.by_outcome().items():
             known = unseen.dropna(subset=outcome_column(outcome, week))
             common = {"dataset": dataset, "simulated": patients["simulated"].iloc[0]}
-            for name, row in _rows(fits, known, same_trials=dataset == models.plan.dataset):
-                rows[name].append(common | row)
+            fitted = [fit for fit in fits if fit.threshold is not None]
+            for name, row in _rows(fitted, known, same_trials=own) if fitted else ():
+                rows[name].append(common | (_widened(row) if crossed else row))
     return {table: table.frame(rows[table.name]) for table in JUDGED}
+
+
+def _widened(row: dict[str, Any]) -> dict[str, Any]:
+    row = dict(row)
+    ranges = {"auc": (0, 1), "difference": (-1, 1)}
+    for name in {*ranges, "calibration_intercept", "calibration_slope"} & set(row):
+        for end in (f"{name}_low", f"{name}_high"):
+            limit = row[name] + CROSS_VALIDATION_WIDENING * (row[end] - row[name])
+            row[end] = np.clip(limit, *ranges.get(name, (-np.inf, np.inf)))
+    if "auc_se" in row:
+        row["auc_se"] *= CROSS_VALIDATION_WIDENING
+    if "p_value" in row:
+        row["p_value"] = erfc(erfcinv(row["p_value"]) / CROSS_VALIDATION_WIDENING)
+    return row
 
 
 def measures(fit: Fit, patients: pd.DataFrame) -> dict[str, Any]:
@@ -52,10 +71,13 @@ def measures(fit: Fit, patients: pd.DataFrame) -> dict[str, Any]:
     probability = fit.probability(patients)
     if fit.equation is None:
         probability, observed = probability[:0], observed[:0]
-    values = delong(probability, observed) | {"brier": brier_score(probability, observed)}
+    values = delong(fit.ranking(patients, probability), observed) | {"brier": brier_score(probability, observed)}
+    if values["auc"] in (0, 1):
+        # DeLong's variance is then 0, however few the patients.
+        values |= dict.fromkeys(["auc_low", "auc_high", "auc_se"], nan)
     threshold = nan if fit.threshold is None else fit.threshold
     values |= calibration(probability, observed) | {"threshold": threshold}
-    values |= rule_accuracy(probability >= threshold, observed)
+    values |= rule_accuracy(probability >= fit.thresholds(patients)[: len(observed)], observed)
     note = fit.note if fit.equation is None else _too_few(observed)
     if np.isnan(values["calibration_slope"]) and not np.isnan(values["auc"]):
         note = "; ".join(
@@ -85,7 +107,7 @@ def _rows(fits: list[Fit], patients: pd.DataFrame, same_trials: bool) -> Iterato
             members = members[fit.applies_to(members)]
             with_trial = nan
             if same_trials and fit.equation:
-                with_trial = auc(fit.equation.probability_in_trial(members), _observed(fit, members))
+                with_trial = auc(fit.ranking(members, fit.probability_in_trial(members)), _observed(fit, members))
             row = fit.key | {"population": population} | measures(fit, members)
             yield "performance", row | {"auc_with_trial": with_trial, "note": row.pop("note")}
 
@@ -93,11 +115,13 @@ def _rows(fits: list[Fit], patients: pd.DataFrame, same_trials: bool) -> Iterato
     observed = _observed(fits[0], treated)
     for fit, probability in scored.values():
         if (known := ~np.isnan(probability)).any():
-            for name, curve in _curves(probability[known], observed[known]).items():
+            ranking = fit.ranking(treated, probability)
+            for name, curve in _curves(probability[known], ranking[known], observed[known]).items():
                 yield from ((name, fit.key | row) for row in curve.to_dict("records"))
+    ranked = {model: (fit, fit.ranking(treated, probability)) for model, (fit, probability) in scored.items()}
     for model, comparator in COMPARISONS:
         if model in scored and comparator in scored:
-            (fit, first), (_, second) = scored[model], scored[comparator]
+            (fit, first), (_, second) = ranked[model], ranked[comparator]
             both = ~np.isnan(first + second)
             row = fit.key | {"comparator": comparator, "n": int(both.sum()), "note": _too_few(observed[both])}
             row |= delong_difference(first[both], second[both], observed[both])
@@ -105,8 +129,8 @@ def _rows(fits: list[Fit], patients: pd.DataFrame, same_trials: bool) -> Iterato
             yield "comparisons", row
 
 
-def _curves(probability: Floats, observed: Flags) -> dict[str, pd.DataFrame]:
-    roc = pd.DataFrame(roc_curve(probability, observed)._asdict()).drop(columns="thresholds").dropna()
+def _curves(probability: Floats, ranking: Floats, observed: Flags) -> dict[str, pd.DataFrame]:
+    roc = pd.DataFrame(roc_curve(ranking, observed)._asdict()).drop(columns="thresholds").dropna()
     shown = np.linspace(0, len(roc) - 1, min(len(roc), MOST_ROC_POINTS)).round().astype(int)
     return {
         "roc_curves": roc.iloc[shown],

@@ -21,6 +21,8 @@ from moodcourse.seeds import stream
 # The group of every patient in a data set without arms.
 ONLY_GROUP = "all patients"
 MOST_LEVELS = 50
+# Fewer patients than this with either outcome give a vague AUC and vaguer calibration.
+ENOUGH_EVENTS = 100
 PLANS_EARLY_WEEK, PLANS_OUTCOME_WEEKS = 2, (6, 12)
 
 
@@ -43,6 +45,8 @@ class Plan:
     control_group: str | None
     groups_were_listed: bool
     arms_left_out: tuple[str, ...]
+    cross_validated: bool = False
+    """If so, nobody is held out, and the models are fitted to everyone."""
 
     def treatment_groups(self, dataset: Dataset) -> pd.DataFrame:
         """Each patient's treatment_group, which is '' for an arm that is left out, and whether they are `treated`."""

@@ -87,6 +87,28 @@ COMPLETERS = Table(
     "stay in treatment; a standardised difference beyond 0.1 suggests that those who leave are unlike them.",
 )
 
+SIMPLE_RULE = Table(
+    "simple_rule",
+    [
+        label("dataset"),
+        *_FIT[:2],
+        label("treatment_group", "Group"),
+        count("n events n_improved"),
+        count("events_improved", "If improved", lambda row: f"{row.events_improved:,} of {row.n_improved:,}"),
+        count("n_not_improved"),
+        count("events_not_improved", "If not", lambda row: f"{row.events_not_improved:,} of {row.n_not_improved:,}"),
+        share("ppv", "PPV, % (95% CI)", interval=True, of="n_improved"),
+        share("npv", "NPV, % (95% CI)", interval=True, of="n_not_improved"),
+        _accuracy("sensitivity", "Sens.", "events"),
+        _accuracy("specificity", "Spec."),
+        _accuracy("accuracy", ""),
+    ],
+    "Early improvement and outcome in {dataset}",
+    "Patients with the outcome, by whether their total had fallen by {percent:g}% at week {week:g}. PPV is the share "
+    "of improvers who have the outcome, and NPV the share of the others who lack it. Intervals are Wilson's. No model "
+    "is fitted, so all patients count, with trials pooled.",
+)
+
 # The fits
 MODELS = Table(
     "models",
@@ -147,7 +169,7 @@ COMPARISONS = Table(
         NOTE,
     ],
     "What each model adds {where}",
-    "Paired DeLong comparisons on the same treated patients, not adjusted for their number.",
+    "Paired DeLong comparisons on the same treated patients, not adjusted for their number.{widened}",
 )
 ROC_CURVES = Table("roc_curves", [*_JUDGED, share("sensitivity specificity", of="")])
 CALIBRATION = Table("calibration", [*_JUDGED, count("n"), estimate("predicted"), share("observed", interval=True)])
@@ -168,6 +190,6 @@ TRIALS_SUMMARY = Table(
         label("note"),
     ],
     "Leaving out one trial at a time",
-    "Scaling, screening, the choice of penalty, selection and the refit are all repeated without the trial. "
+    "Scaling, screening, the choice of penalty, selection and estimation are all repeated without the trial. "
     "Trials count alike, and intervals come from their spread. The SD of the AUC includes sampling error.",
 )

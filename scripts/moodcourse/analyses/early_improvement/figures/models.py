@@ -14,6 +14,7 @@ from moodcourse.analyses.early_improvement.figures.panels import (
     outcome_panels,
     say_why_empty,
 )
+from moodcourse.analyses.early_improvement.items import item_name
 from moodcourse.analyses.early_improvement.names import (
     MODEL_TITLES,
     item_label,
@@ -21,6 +22,7 @@ from moodcourse.analyses.early_improvement.names import (
     outcomes_in,
     rows_of,
 )
+from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.config.early_improvement import LASSO_MODELS
 from moodcourse.reporting.formats import with_interval
 from moodcourse.reporting.style import (
@@ -37,8 +39,15 @@ LINE_INCHES, TALLEST_INCHES = 0.135, 40
 LONGEST_NAME = 16
 
 
-def cross_validation_figure(tables: Tables) -> Figure:
+def _lassos(tables: Tables) -> pd.DataFrame:
+    """Those that were fitted or, if none was, the first, whose note says why."""
     lassos = tables["models"][tables["models"]["model"].isin(LASSO_MODELS)]
+    fitted = lassos.dropna(subset="threshold")
+    return fitted if len(fitted) else lassos[:1]
+
+
+def cross_validation_figure(tables: Tables) -> Figure:
+    lassos = _lassos(tables)
     figure, panels = outcome_panels(lassos, 2.3)
     for axes, outcome in panels:
         curves = rows_of(tables["cross_validation"], *outcome)
@@ -61,10 +70,11 @@ def cross_validation_figure(tables: Tables) -> Figure:
     return figure
 
 
-def item_effects_figure(tables: Tables, items: int) -> Figure:
+def item_effects_figure(tables: Tables, plan: Plan) -> Figure:
     """From the simplest of the lasso models that was asked for."""
-    models = tables["models"]
-    model = models["model"][models["model"].isin(LASSO_MODELS)].iloc[0]
+    items = plan.items
+    models = _lassos(tables)
+    model = models["model"].iloc[0]
     models = models[models["model"] == model]
     labels = [item_label(number + 1) for number in range(items)]
     effects = tables["coefficients"][(tables["coefficients"]["model"] == model)]
@@ -87,14 +97,16 @@ def item_effects_figure(tables: Tables, items: int) -> Figure:
         axes.set(xscale="log", xlabel="Odds ratio if improved", ylim=(items - 0.4, -0.6))
         _log_ticks(axes, LogLocator(2, numticks=7) if limits[1] / limits[0] < 40 else LogLocator(numticks=4))
         axes.set_xlim(*limits)
-        axes.set_yticks(range(items), [f"Item {number + 1}" for number in range(items)])
+        axes.set_yticks(range(items), [f"Item {item_name(plan, number + 1)}" for number in range(items)])
+        place = axes.get_subplotspec()
+        axes.tick_params(labelleft=place is None or place.is_first_col())
     return figure
 
 
 def trials_figure(trials: pd.DataFrame, summary: pd.DataFrame) -> Figure:
+    """The primary outcome: a column for each model, a line for each trial, and their mean."""
     if trials.empty:
         return empty_figure("No trial was left out.", simulated=False)
-    """The primary outcome: a column for each model, a line for each trial, and their mean."""
     outcome = outcomes_in(trials)[0]
     trials = rows_of(trials, *outcome)
     summary = rows_of(summary, *outcome).set_index("model")

@@ -28,7 +28,7 @@ def plot(run: Run[EarlyImprovementConfig, Dataset]) -> Drawings:
     drawings: dict[str, Callable[[], Figure]] = {
         f"{name}_{dataset}": partial(curves, name, dataset) for dataset in names for name in CURVE_FIGURES
     }
-    if items := run[PLAN].items:
+    if run[PLAN].items:
         drawings["cross_validation"] = partial(cross_validation_figure, run.tables)
-        drawings["item_effects"] = partial(item_effects_figure, run.tables, items)
+        drawings["item_effects"] = partial(item_effects_figure, run.tables, run[PLAN])
     return drawings | {"trials": lambda: trials_figure(run[tables.TRIALS], run[tables.TRIALS_SUMMARY])}

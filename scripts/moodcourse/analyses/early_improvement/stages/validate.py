@@ -1,11 +1,14 @@
-"""Score the held-out patients and each validation study with the frozen models."""
+"""Score patients with models that never saw them: held out, out of fold, or in another study."""
 
 import pandas as pd
 
 from moodcourse.analyses.early_improvement import tables
+from moodcourse.analyses.early_improvement.checks.crossfit import out_of_fold
 from moodcourse.analyses.early_improvement.flow import analysis_flow, completers
 from moodcourse.analyses.early_improvement.model import new_patients, predictions
 from moodcourse.analyses.early_improvement.performance import JUDGED, judge
+from moodcourse.analyses.early_improvement.simple_rule import simple_rule
+from moodcourse.analyses.early_improvement.stages.crossfit import FOLD_FITS
 from moodcourse.analyses.early_improvement.stages.fit import MODEL
 from moodcourse.analyses.early_improvement.stages.prepare import PATIENTS
 from moodcourse.analyses.stage import Products, Run, stage
@@ -14,14 +17,18 @@ from moodcourse.data.dataset import Dataset
 from moodcourse.reporting.flow import FLOW
 
 
-@stage(tables.PREDICTIONS, tables.COMPLETERS, FLOW, *JUDGED)
+@stage(tables.PREDICTIONS, tables.SIMPLE_RULE, tables.COMPLETERS, FLOW, *JUDGED)
 def validate(run: Run[EarlyImprovementConfig, Dataset]) -> Products:
     model = run[MODEL]
     samples = {model.plan.dataset: run[PATIENTS]}
     samples |= {other.description.name: new_patients(model, other) for other in run.datasets[1:]}
+    scorers = dict.fromkeys(samples, model)
+    scorers[model.plan.dataset] = out_of_fold(model, run[FOLD_FITS], run[PATIENTS], run.seed)
+    judged = [judge(scorers[name], {name: patients}) for name, patients in samples.items()]
     return {
-        **judge(model, samples),
-        tables.PREDICTIONS: pd.concat(predictions(model, *sample) for sample in samples.items()),
+        **{table: table.frame(row for each in judged for row in each[table].to_dict("records")) for table in JUDGED},
+        tables.PREDICTIONS: pd.concat(predictions(scorers[name], name, each) for name, each in samples.items()),
+        tables.SIMPLE_RULE: simple_rule(model, samples),
         tables.COMPLETERS: completers(model.plan, samples),
         FLOW: analysis_flow(model.plan, samples),
     }

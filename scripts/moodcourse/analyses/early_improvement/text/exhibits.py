@@ -1,12 +1,14 @@
 """The report's tables that are more than a declared table's rows."""
 
 from collections.abc import Iterator, Mapping
-from math import nan
+from math import exp, nan
 from typing import Any
 
 import pandas as pd
 
+from moodcourse.analyses.early_improvement.items import with_topics
 from moodcourse.analyses.early_improvement.names import INTERCEPT, MODEL_TITLES, outcome_title, rows_of
+from moodcourse.analyses.early_improvement.plan import Plan
 from moodcourse.analyses.early_improvement.tables import PERFORMANCE
 from moodcourse.config.early_improvement import LASSO_MODELS
 from moodcourse.reporting.document import Exhibit, table
@@ -18,7 +20,7 @@ from moodcourse.reporting.formats import (
 )
 
 
-def discrimination(judged: pd.DataFrame, where: str) -> Exhibit:
+def discrimination(judged: pd.DataFrame, where: str, widened: str) -> Exhibit:
     return PERFORMANCE.exhibit(
         judged,
         ["outcome", "model", "n", "events", "auc", "auc_with_trial", "note"],
@@ -26,7 +28,7 @@ def discrimination(judged: pd.DataFrame, where: str) -> Exhibit:
         caption=(
             "Treated patients, unless it says all arms. The AUC, with its DeLong interval, is "
             "of predictions for a patient whose trial is unknown. The next column adds the fitted effect of "
-            "the patient's own trial, which a new patient would not have."
+            "the patient's own trial, which a new patient would not have." + widened
         ),
     )
 
@@ -46,23 +48,29 @@ def accuracy(judged: pd.DataFrame, where: str) -> Exhibit:
     )
 
 
-def coefficients(terms: pd.DataFrame, selection: pd.DataFrame) -> Exhibit:
+def coefficients(plan: Plan, terms: pd.DataFrame, selection: pd.DataFrame) -> Exhibit:
     """The terms of one model of one outcome."""
     first = next(terms.itertuples())
     frequency = {}
     selected = ""
+    shrunken = first.model in LASSO_MODELS
     resampled = ""
-    if first.model in LASSO_MODELS:
-        selected = " Intervals and p-values are descriptive: they ignore that these patients also chose the terms."
+    if shrunken:
+        selected = (
+            " The lasso's are shrunken. The others are from refitting its terms without a penalty, and are descriptive:"
+            " they ignore that these patients also chose the terms."
+        )
     if len(own := selection[selection["model"] == first.model]):
         frequency = dict(zip(own["term"], own["frequency"], strict=True))
         resampled = f" Selection was repeated at the chosen penalty on {own['resamples'].iloc[0]:,} resamples."
     return table(
         f"{outcome_title(first.outcome, first.week)}: the model “{MODEL_TITLES[first.model]}”",
         f"Odds ratios within a trial, from the mixed logistic model.{selected}{resampled} The file has every outcome.",
-        ["Term", "Odds ratio (95% CI)", "Descriptive p", *(["Selected in resamples"] if frequency else []), "Note"],
+        ["Term", *["Lasso"] * shrunken, "Odds ratio (95% CI)", "Descriptive p",
+         *(["Selected in resamples"] if frequency else []), "Note"],
         (
-            [row.term, with_interval(row, "odds_ratio"), p_value(row.p_descriptive),
+            [with_topics(plan, row.term), *[number(exp(row.lasso_estimate))] * shrunken,
+             with_interval(row, "odds_ratio"), p_value(row.p_descriptive),
              *([percent(frequency.get(row.term, nan))] if frequency else []), row.note]
             for row in terms[terms["term"] != INTERCEPT].itertuples()
         ),

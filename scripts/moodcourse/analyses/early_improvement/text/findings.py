@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
+from moodcourse.analyses.early_improvement.items import item_name
 from moodcourse.analyses.early_improvement.names import (
     MODEL_TITLES,
     item_label,
@@ -11,12 +13,10 @@ from moodcourse.analyses.early_improvement.names import (
     outcomes_in,
     rows_of,
 )
-from moodcourse.analyses.early_improvement.plan import Plan
+from moodcourse.analyses.early_improvement.plan import ENOUGH_EVENTS, Plan
 from moodcourse.reporting.formats import listing, number, percent, with_interval
 from moodcourse.reporting.tables import Tables
 
-# Fewer patients than this with either outcome give a vague AUC and vaguer calibration.
-ENOUGH_EVENTS = 100
 OVERFITTED_SLOPE, OFTEN_SELECTED = 0.8, 0.9
 _FROM = {
     "total": "whether the total had improved",
@@ -34,41 +34,57 @@ _STEPS = {
 
 
 def findings(plan: Plan, tables: Tables) -> list[str]:
-    outcome = outcomes_in(tables["models"])[0]
-    judged = rows_of(tables["performance"], *outcome).query("population == 'treated'")
+    """About the first outcome that has a model."""
+    outcome = outcomes_in(tables["performance"])[0]
+    own = "treated patients, by cross-validation" if plan.cross_validated else "held-out treated patients"
     sentences = []
-    for dataset, rows in judged.groupby("dataset", sort=False):
-        held_out = dataset == plan.dataset
-        sentences.append(
-            _discrimination(plan, rows, "held-out treated patients" if held_out else f"treated patients of {dataset}")
-        )
-        if held_out:
-            pairs = rows_of(tables["comparisons"], *outcome)
-            sentences += _gains(pairs[pairs["dataset"] == dataset])
+    for dataset, judged in tables["performance"].query("population == 'treated'").groupby("dataset", sort=False):
+        who = own if dataset == plan.dataset else f"treated patients of {dataset}"
+        sentences.append(_discrimination(plan, judged, outcome, who))
+        if dataset == plan.dataset:
+            sentences += _gains(tables["comparisons"][tables["comparisons"]["dataset"] == dataset], outcome)
     return [*sentences, *_across_trials(tables, outcome), *_items(plan, tables, outcome)]
 
 
-def _discrimination(plan: Plan, rows: pd.DataFrame, who: str) -> str:
+def _discrimination(plan: Plan, judged: pd.DataFrame, outcome: tuple[str, float], who: str) -> str:
+    rows = rows_of(judged, *outcome)
     first = next(rows.itertuples())
-    title = outcome_title(first.outcome, first.week)
+    title = outcome_title(*outcome)
     areas = [
         f"{with_interval(row, 'auc')} from {_FROM[row.model]}" for row in rows.dropna(subset="auc")[:3].itertuples()
     ]
     if not areas:
         return f"{title} could not be judged in the {who}: {first.note}."
-    chance = "" if (rows["auc_low"] > 0.5).any() else " No model did clearly better than chance."
+    clear = judged[judged["auc_low"] > 0.5]
+    if len(rows_of(clear, *outcome)):
+        unclear = [each for each in outcomes_in(judged.dropna(subset="auc")) if each not in outcomes_in(clear)]
+        chance = f" For {_titles(unclear)}, no model did clearly better than chance." if unclear else ""
+    else:
+        chance = " No model did clearly better than chance"
+        chance += f", though one did for {_titles(outcomes_in(clear))}." if len(clear) else "."
     return (
         f"{title} was predicted at week {plan.early_week:g} with an AUC of {listing(areas)}, in {first.n:,} {who}."
         f"{chance}"
     )
 
 
-def _gains(pairs: pd.DataFrame) -> Iterator[str]:
-    for row in pairs[pairs["note"] == ""].itertuples():
+def _gains(pairs: pd.DataFrame, outcome: tuple[str, float]) -> Iterator[str]:
+    pairs = pairs[pairs["note"] == ""]
+    verdicts = [pairs["difference_low"] > 0, pairs["difference_high"] < 0]
+    pairs = pairs.assign(effect=np.select(verdicts, ["raised", "lowered"], "made no clear difference to"))
+    for row in rows_of(pairs, *outcome).itertuples():
         if step := _STEPS.get((row.model, row.comparator)):
-            effect = "raised" if row.difference_low > 0 else "lowered" if row.difference_high < 0 else ""
-            change = f"{effect} the AUC, with a difference of" if effect else "made no clear difference to the AUC:"
-            yield f"{step} {change} {with_interval(row, 'difference', 3)}."
+            alike = pairs[(pairs["model"] == row.model) & (pairs["comparator"] == row.comparator)]
+            others = "".join(
+                f" But it {effect} the AUC for {_titles(outcomes_in(rows))}."
+                for effect, rows in alike[alike["effect"] != row.effect].groupby("effect")
+            )
+            which = f" for {_titles([outcome])}" if others else ""
+            yield f"{step} {row.effect} the AUC{which}: a difference of {with_interval(row, 'difference', 3)}.{others}"
+
+
+def _titles(outcomes: list[tuple[str, float]]) -> str:
+    return listing([outcome_title(*outcome).lower() for outcome in outcomes])
 
 
 def _across_trials(tables: Tables, outcome: tuple[str, float]) -> Iterator[str]:
@@ -83,7 +99,7 @@ def _items(plan: Plan, tables: Tables, outcome: tuple[str, float]) -> Iterator[s
 
     def items_among(terms: pd.DataFrame) -> str:
         labels = set(terms.loc[terms["model"] == "items", "term"])
-        numbers = [item for item in range(1, plan.items + 1) if item_label(item) in labels]
+        numbers = [item_name(plan, item) for item in range(1, plan.items + 1) if item_label(item) in labels]
         return f"item{'s' if len(numbers) > 1 else ''} {listing(numbers)}" if numbers else "no item"
 
     kept = items_among(rows_of(tables["coefficients"], *outcome).dropna(subset="lasso_estimate"))
@@ -91,7 +107,7 @@ def _items(plan: Plan, tables: Tables, outcome: tuple[str, float]) -> Iterator[s
     if len(tables["selection"]) and kept != "no item":
         steady = items_among(tables["selection"][tables["selection"]["frequency"] >= OFTEN_SELECTED])
         often = f"; in at least {percent(OFTEN_SELECTED)} of resamples it kept {steady}"
-    yield f"The lasso kept early improvement in {kept}{often}."
+    yield f"For {_titles([outcome])}, the lasso kept early improvement in {kept}{often}."
 
 
 def cautions(plan: Plan, tables: Tables) -> list[str]:
@@ -122,14 +138,16 @@ def _fits(models: pd.DataFrame) -> Iterator[str]:
         if len(rows) == len(outcomes) * len(names):
             which = listing([f"“{MODEL_TITLES[name]}”" for name in names])
             which = "Every model" if len(names) == models["model"].nunique() else which
-        titles = listing([outcome_title(*outcome).lower() for outcome in outcomes])
+        titles = _titles(outcomes)
         yield f"{which}: {note}." if outcomes == outcomes_in(models) else f"{which} of {titles}: {note}."
 
 
 def _precision(plan: Plan, performance: pd.DataFrame) -> Iterator[str]:
     primary = rows_of(performance, *outcomes_in(performance)[0]).query("population == 'treated'").dropna(subset="auc")
     for dataset, rows in primary.groupby("dataset", sort=False):
-        where, first = "the held-out patients" if dataset == plan.dataset else dataset, rows.iloc[0]
+        own = "the cross-validated patients" if plan.cross_validated else "the held-out patients"
+        where = own if dataset == plan.dataset else dataset
+        first = rows.iloc[0]
         if min(first["events"], first["n"] - first["events"]) < ENOUGH_EVENTS:
             yield f"Among {where}, {first.events:,} of {first.n:,} had the primary outcome: estimates are imprecise."
         extreme = rows[(rows["calibration_slope"] < OVERFITTED_SLOPE) & (rows["calibration_slope_high"] < 1)]

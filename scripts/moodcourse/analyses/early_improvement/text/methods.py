@@ -16,6 +16,10 @@ _MEASURES = (
     "and slope, the Brier score and net benefit."
 )
 _THRESHOLD = "The threshold for a yes or no maximised the Youden index in the training patients."
+_PREDICTED_FROM = {
+    "lasso": "the lasso's coefficients, multiplied by their cross-validated calibration slope where that exceeded 1",
+    "refit": "the refit",
+}
 _NO_MODEL = "No model could be fitted."
 
 
@@ -23,7 +27,7 @@ def methods(settings: EarlyImprovementConfig, plan: Plan, about: Description, ta
     yield _eligible(plan, about)
     yield "Nothing was imputed or carried forward."
     yield _outcomes(plan, tables)
-    yield _split(settings)
+    yield _split(settings, plan)
     if not _fitted(tables):
         yield _NO_MODEL
         return
@@ -42,9 +46,10 @@ def methods(settings: EarlyImprovementConfig, plan: Plan, about: Description, ta
 def checklist(settings: EarlyImprovementConfig, plan: Plan, about: Description, tables: Tables) -> Exhibit:
     others = listing(settings.validate_on)
     trials = tables["models"]["trials"].max()
+    unseen = "cross-validation folds" if plan.cross_validated else "held-out patients"
     treated = listing([group for group in plan.groups if group != plan.control_group])
     answers = {
-        "5a": f"Development: {plan.dataset}. Evaluation: its held-out patients{f', and {others}' if others else ''}. "
+        "5a": f"Development: {plan.dataset}. Evaluation: its {unseen}{f', and {others}' if others else ''}. "
         "Their origin is for the authors.",
         "6b": _eligible(plan, about),
         "6c": f"The treated patients were those of the groups: {treated}."
@@ -52,10 +57,10 @@ def checklist(settings: EarlyImprovementConfig, plan: Plan, about: Description, 
         "7": "The data set's own section counts every row. Scores outside the scale's range are refused.",
         "8a": _outcomes(plan, tables),
         "11": "Complete cases, with nothing imputed. “Patients analysed at week” compares them with the rest.",
-        "12a": _split(settings),
+        "12a": _split(settings, plan),
         "12f": "None.",
         "13": "None.",
-        "16": "" if others else "They are a random split of one data set.",
+        "16": "" if others else "They are random parts of one data set.",
         "18f": guidelines.CODE,
         "20a": "“The flow of patients”.",
         "20b": "“Patients analysed at week”.",
@@ -108,7 +113,13 @@ def _outcomes(plan: Plan, tables: Tables) -> str:
     )
 
 
-def _split(settings: EarlyImprovementConfig) -> str:
+def _split(settings: EarlyImprovementConfig, plan: Plan) -> str:
+    if plan.cross_validated:
+        return (
+            "The models were fitted to all patients, and judged by repeating the whole procedure without each of "
+            f"up to {settings.folds} folds. AUCs were of the ranks within folds. Standard errors of the AUC and of "
+            "calibration were multiplied by √2, since the folds share their training patients."
+        )
     return f"A random {100 * settings.held_out:.3g}% of each treatment group was held out to judge the models."
 
 
@@ -135,5 +146,6 @@ def _fitting(settings: EarlyImprovementConfig, tables: Tables) -> str:
         return kind
     return (
         f"{kind} In those with items, a lasso selected the terms at the penalty with the least "
-        f"{settings.folds}-fold deviance, and the selected terms were refitted without a penalty."
+        f"{settings.folds}-fold deviance, and the selected terms were refitted without a penalty. Predictions "
+        f"came from {_PREDICTED_FROM[settings.predict_from]}."
     )

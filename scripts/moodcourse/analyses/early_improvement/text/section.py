@@ -32,10 +32,11 @@ _NET_BENEFIT = (
 )
 _ITEMS = (
     "Odds ratios for an improvement of at least one point, given the total and the other selected terms, with "
-    "descriptive 95% intervals. They are from the simplest lasso model. A circle marks an item that was not selected, "
-    "and a cross one that was dropped or cannot be estimated. Very wide intervals are cut at the edge. "
-    "Items are numbered as visits.items lists them."
+    "descriptive 95% intervals. They are from the refit of the simplest lasso model. A circle marks an item that was "
+    "not selected, and a cross one that was dropped or cannot be estimated. Very wide intervals are cut at the "
+    "edge. Items are numbered as visits.items lists them."
 )
+_WIDENED = " Patients are ranked within folds. Intervals are widened by √2, since the folds share training patients."
 _TRIALS = (
     "Each trial's treated patients, scored by models fitted to all other trials, with DeLong intervals. "
     "The diamond spans the 95% interval of the mean."
@@ -48,7 +49,8 @@ def describe_analysis(run: Run[EarlyImprovementConfig, Dataset], plan: Plan) -> 
     published = published_figures("early_improvement", run.cohorts.get(settings.dataset))
     performance, completers = tables["performance"], tables["completers"]
     simulated = bool(performance["simulated"].any())
-    shown = list(_judged(plan.dataset, f"in the held-out {100 * settings.held_out:.3g}%", tables))
+    where = "under cross-validation" if plan.cross_validated else f"in the held-out {100 * settings.held_out:.3g}%"
+    shown = list(_judged(plan, plan.dataset, where, tables))
     if len(tables["trials"]):
         shown += [
             document.figure("The trials", _TRIALS, "trials"),
@@ -57,8 +59,8 @@ def describe_analysis(run: Run[EarlyImprovementConfig, Dataset], plan: Plan) -> 
             ),
         ]
     for dataset in settings.validate_on:
-        shown += _judged(dataset, f"in {dataset}", tables)
-    shown += _fitted(settings.folds, bool(plan.items), tables)
+        shown += _judged(plan, dataset, f"in {dataset}", tables)
+    shown += _fitted(plan, settings.folds, tables)
     shown.append(
         declared.COMPLETERS.exhibit(completers[completers["week"] == plan.outcome_weeks[0]], week=plan.outcome_weeks[0])
     )
@@ -78,20 +80,23 @@ def describe_analysis(run: Run[EarlyImprovementConfig, Dataset], plan: Plan) -> 
     )
 
 
-def _judged(dataset: str, where: str, tables: Tables) -> Iterator[document.Exhibit]:
-    judged, pairs = (tables[name][tables[name]["dataset"] == dataset] for name in ("performance", "comparisons"))
+def _judged(plan: Plan, dataset: str, where: str, tables: Tables) -> Iterator[document.Exhibit]:
+    names = "simple_rule", "performance", "comparisons"
+    counts, judged, pairs = (tables[name][tables[name]["dataset"] == dataset] for name in names)
+    widened = _WIDENED * (plan.cross_validated and dataset == plan.dataset)
+    yield declared.SIMPLE_RULE.exhibit(counts, dataset=dataset, percent=plan.early_percent, week=plan.early_week)
     yield document.figure(f"ROC curves {where}", _ROC, f"roc_{dataset}")
-    yield exhibits.discrimination(judged, where)
+    yield exhibits.discrimination(judged, where, widened)
     if len(pairs):
-        yield declared.COMPARISONS.exhibit(pairs, where=where)
+        yield declared.COMPARISONS.exhibit(pairs, where=where, widened=widened)
     yield exhibits.accuracy(judged, where)
     yield document.figure(f"Calibration {where}", _CALIBRATION, f"calibration_{dataset}")
     yield document.figure(f"Net benefit {where}", _NET_BENEFIT, f"net_benefit_{dataset}")
 
 
-def _fitted(folds: int, has_items: bool, tables: Tables) -> Iterator[document.Exhibit]:
-    yield declared.MODELS.exhibit(tables["models"])
-    if has_items:
+def _fitted(plan: Plan, folds: int, tables: Tables) -> Iterator[document.Exhibit]:
+    yield declared.MODELS.exhibit(tables["models"].dropna(subset="threshold"))
+    if plan.items:
         caption = (
             f"{folds}-fold deviance in the training patients, with one standard error. Dots mark the least, whose "
             "penalty is used. The treatment model includes the control group, so its level is not comparable."
@@ -101,4 +106,4 @@ def _fitted(folds: int, has_items: bool, tables: Tables) -> Iterator[document.Ex
     primary = rows_of(tables["coefficients"], *outcomes_in(tables["models"])[0])
     for _, terms in primary.groupby("model", sort=False):
         if len(terms) > 1:
-            yield exhibits.coefficients(terms, tables["selection"])
+            yield exhibits.coefficients(plan, terms, tables["selection"])
