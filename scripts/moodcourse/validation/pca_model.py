@@ -50,7 +50,7 @@ def recovery(curve: str) -> pd.DataFrame:
     estimates = pd.DataFrame(found, columns=[*terms, *(f"SD of {term}" for term in terms), "σ²"])
     table = estimates.agg(["mean", "sem", "std"]).T
     table.insert(0, "true", [*truth.means[0], *truth.spreads, truth.residual_variance])
-    return table.assign(reported_se=pd.Series(np.mean(errors, axis=0), terms), failed=RUNS - len(found))
+    return table.assign(linearised_se=pd.Series(np.mean(errors, axis=0), terms), failed=RUNS - len(found))
 
 
 if __name__ == "__main__":

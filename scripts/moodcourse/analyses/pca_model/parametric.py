@@ -65,6 +65,7 @@ def fit_comparators(
 
 
 def _estimates(fit: NonlinearFit, arms: Sequence[str]) -> list[tuple[object, ...]]:
+    """With no standard errors: they leave out FOCE's bias, so intervals from them cover too rarely."""
     model, curve, rows = fit.model, CURVES[fit.model.curve], []
     for (arm, slot), estimate in np.ndenumerate(model.means):
         error, spread = fit.standard_errors[arm, slot], model.spreads[slot]
@@ -73,7 +74,7 @@ def _estimates(fit: NonlinearFit, arms: Sequence[str]) -> list[tuple[object, ...
             "not determined by the data": slot not in curve.linear and error > UNDETERMINED,
             "no variance between patients": spread < NO_SPREAD,
         }
-        values = (estimate, error, spread, model.residual_variance, fit.loglik) if fit.converged else (np.nan,) * 5
+        values = (estimate, spread, model.residual_variance, fit.loglik) if fit.converged else (np.nan,) * 4
         note = "; ".join(remark for remark, applies in remarks.items() if applies)
         rows.append((model.curve, arms[arm], curve.terms[slot], *values, fit.converged, note))
     return rows

@@ -161,14 +161,14 @@ PARAMETRIC_ESTIMATES = Table(
         label("arm", "Arm", "all"),
         label("term", "Term"),
         estimate("estimate", "Estimate"),
-        estimate("standard_error", "Standard error", cell=lambda row: significant(row.standard_error, 2)),
         estimate("sd", "SD between patients"),
         estimate("residual_variance loglik"),
         label("converged"),
         NOTE,
     ],
     "Estimates of the parametric models",
-    "Nonlinear mixed models by FOCE. Time is in weeks, and scores count from the bottom of the scale.",
+    "Nonlinear mixed models by FOCE. Time is in weeks, and scores count from the bottom of the scale. "
+    "The estimates describe the comparators. FOCE biases them, so no standard errors are given.",
 )
 SIMULATION_STUDY = Table(
     "simulation_study",

@@ -18,7 +18,8 @@ def findings(settings: PcaModelConfig, tables: Tables) -> Iterator[str]:
     cv, cp = (listing(list(tried["components"][tried[flag]])) or "none" for flag in ("least_cv", "least_cp"))
     yield (
         f"The model has {counted(chosen.components, 'component')}, {selection_rule(settings)}. "
-        f"Cross-validated error is least at {cv}, and Cp at {cp}. The residual SD is "
+        f"Cross-validated error is least at {cv}, and Cp at {cp}. Cp takes too many components in nearly every "
+        "simulated trial, as it does not count the estimation of their shapes. The residual SD is "
         f"{number(variances['residual_variance'].iloc[0] ** 0.5)} points."
     )
     for name, rows in tables["comparison"].groupby("dataset", sort=False):
