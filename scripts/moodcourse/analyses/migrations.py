@@ -34,19 +34,24 @@ def _growth_mixture_from_1(stored: Stored) -> Stored:
 
 
 def _early_improvement_from_1(stored: Stored) -> Stored:
-    """Terms were positions in a list of factors."""
+    """Terms were positions in a list of factors, and patients were always held out."""
 
     def spelt_out(equation: Stored) -> Stored:
         terms = [[equation["factors"][position] for position in term] for term in equation["terms"]]
         return {name: value for name, value in equation.items() if name != "factors"} | {"terms": terms}
 
-    return stored | {
-        "fits": [fit | {"equation": fit["equation"] and spelt_out(fit["equation"])} for fit in stored["fits"]]
-    }
+    fits = [fit | {"equation": fit["equation"] and spelt_out(fit["equation"])} for fit in stored["fits"]]
+    return stored | {"plan": stored["plan"] | {"cross_validated": False}, "fits": fits}
+
+
+def _subtypes_from_1(stored: Stored) -> Stored:
+    """The groups were always labelled by risk."""
+    return stored | {"risk_bands": True}
 
 
 _STEPS: dict[tuple[str, int], Callable[[Stored], Stored]] = {
     ("principal_points", 1): _principal_points_from_1,
     ("growth_mixture", 1): _growth_mixture_from_1,
     ("early_improvement", 1): _early_improvement_from_1,
+    ("subtypes", 1): _subtypes_from_1,
 }

@@ -88,7 +88,7 @@ class SubtypesConfig(AnalysisConfig):
     cut_points: dict[Text, Annotated[Several[float], AfterValidator(sorted), Field(min_length=1, max_length=50)]] = {}
     """Numeric predictors, each with the values at or below which it counts as yes, like `{onset_age: [12, 19]}`."""
     symptoms: Several[Text] | None = None
-    """Those predictors that add up to the symptom count. Default: all of them. `[]` leaves the count out."""
+    """Those predictors that are symptoms, and add up to the symptom count. Default: there is no count."""
     symptom_counts: Annotated[Several[Annotated[int, Field(ge=1)]], AfterValidator(sorted)] | None = None
     """The lasso gets a term for having at least each of these numbers of symptoms. Default: every number."""
     outcomes: dict[Name, OutcomeConfig] = Field(min_length=1, max_length=20)
@@ -96,9 +96,9 @@ class SubtypesConfig(AnalysisConfig):
     trees: TreesConfig = TreesConfig()
     """The tree ensembles that search for interactions."""
     recurrence: float = Field(0.1, gt=0, le=1)
-    """A conjunction becomes a term if at least this share of one outcome's trees, and at least two, have it."""
+    """A conjunction is tested if at least this share of one outcome's trees, and at least two, have it."""
     interactions: Several[Annotated[Text, BeforeValidator(_joined)]] = []
-    """Terms that the lasso is offered whatever the trees find, like `["onset_age < 19 and suicidality"]`."""
+    """Conjunctions that are tested whatever the trees find, like `["onset_age < 19 and suicidality"]`."""
     folds: int = Field(10, ge=3, le=50)
     """Folds of the cross-validation that sets each lasso's penalty."""
     k: Annotated[Several[Annotated[int, Field(ge=3, le=12)]], AfterValidator(sorted)] = Field(
@@ -122,7 +122,7 @@ class SubtypesConfig(AnalysisConfig):
 
     @property
     def counted_symptoms(self) -> list[str]:
-        return self.predictors if self.symptoms is None else self.symptoms
+        return self.symptoms or []
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -135,6 +135,8 @@ class SubtypesConfig(AnalysisConfig):
         for name in self.counted_symptoms:
             if name not in self.predictors:
                 raise ValueError(f"symptoms: '{name}' is not under predictors. {suggestion(name, self.predictors)}")
+        if self.symptom_counts and not self.symptoms:
+            raise ValueError("symptom_counts needs symptoms: list there those predictors that are symptoms.")
         if max(self.symptom_counts or [0]) > len(self.counted_symptoms):
             raise ValueError(f"symptom_counts: there are only {len(self.counted_symptoms)} symptoms.")
         for name, relation, _ in (part for text in self.interactions for part in conditions_of(text)):

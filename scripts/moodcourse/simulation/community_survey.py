@@ -1,7 +1,8 @@
 """A simulated survey of people with lifetime depression in 16 countries.
 
 Symptoms share one latent severity, and risk rises smoothly with them: there are no true clusters. The sizes,
-prevalences, outcome rates and ratios are those of "Major depressive disorder subtypes to predict long-term course".
+prevalences, outcome rates and ratios are those of "Major depressive disorder subtypes to predict long-term course",
+but for the risk that the outcomes share.
 """
 
 from collections.abc import Mapping
@@ -56,6 +57,7 @@ PUBLISHED_RATIOS: Ratios = {
 EPISODE_YEARS, CHRONIC_YEARS, ADMITTED, DISABLED = 0.258, 0.095, 0.043, 0.016
 ADMISSION_KNOWN = 6465 / 8261
 STRATUM_SIZE = 40
+SHARED = 0.5
 
 
 def simulate_survey(
@@ -74,11 +76,26 @@ def simulate_survey(
     people["age"] = np.clip(people["onset_age"] + rng.gamma(0.8, 18.7, n).astype(int), 18, 98)
 
     variables = Variables(name, people)
-    risk = np.ones((n, 4))
+    risk: Floats = np.ones((n, 4))
     for condition, effects in ratios.items():
         risk[variables.satisfying(condition, name) == 1] *= effects
+    risk = _shared(risk)
     years = (people["age"] - people["onset_age"]).to_numpy()
     return {"respondents": people.assign(**_outcomes(rng, years, risk / risk.mean(axis=0)))}
+
+
+def _shared(risk: Floats) -> Floats:
+    """Move each outcome's log risk towards the mean of the four, and keep its spread.
+
+    The paper's predictions correlate 0.76 to 0.89, far more than its printed ratios imply.
+    """
+    log_risk = np.log(risk) - np.log(risk).mean(axis=0)
+    spread = log_risk.std(axis=0)
+    if not spread.all():
+        return risk
+    own = log_risk / spread
+    mixed = (1 - SHARED) * own + SHARED * own.mean(axis=1, keepdims=True)
+    return np.exp(mixed / mixed.std(axis=0) * spread)
 
 
 def _sample(rng: np.random.Generator, n: int) -> pd.DataFrame:

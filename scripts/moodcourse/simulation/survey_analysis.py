@@ -19,6 +19,7 @@ THREE_WAY_RATIOS: Ratios = {THREE_WAY: (3, 3, 3, 3)}
 ANALYSIS: dict[str, Any] = {
     "predictors": list(ANSWERS),
     "cut_points": {"onset_age": [12, 15, 19, 24, 29, 34, 39, 59], "years": [2, 5, 10, 15, 20, 30, 40]},
+    "symptoms": [name for name in ANSWERS if name not in ("endogenous", "parental_depression")],
     "symptom_counts": [8, 10, 12, 14, 16],
     "outcomes": {
         "persistence": {"count": "episode_years", "exposure": "years", "among": "years >= 15"},
@@ -30,7 +31,9 @@ ANALYSIS: dict[str, Any] = {
 
 
 def analysis(**changes: Any) -> SubtypesConfig:
-    return SubtypesConfig.model_validate({"method": "subtypes", "dataset": "survey"} | ANALYSIS | changes)
+    """With other predictors there is no symptom count, unless `symptoms` is given too."""
+    uncounted = {"symptoms": None, "symptom_counts": None} if "predictors" in changes else {}
+    return SubtypesConfig.model_validate({"method": "subtypes", "dataset": "survey"} | ANALYSIS | uncounted | changes)
 
 
 def read_back(respondents: pd.DataFrame, layout: dict[str, Any] = LAYOUTS[COHORT]) -> Survey:

@@ -61,8 +61,8 @@ def test_the_simulated_survey_has_the_papers_size_and_prevalences(survey):
         assert abs(mean - share) < 3 * error, name
 
 
-def test_the_groups_are_ordered_in_observed_risk(survey, model):
-    screening = apply_model(model, survey, [])["screening"].set_index("label")
+def test_the_groups_are_ordered_in_the_risk_of_new_respondents(model):
+    screening = apply_model(model, simulated_survey(2, 50_000), [])["screening"].set_index("label")
     for row in screening.loc[["hospitalisation", "disability", "any outcome, top 10%"]].itertuples():
         assert row.risk_low < row.risk_intermediate < row.ppv
 
@@ -192,5 +192,9 @@ def test_a_damaged_model_is_refused(tmp_path):
 def test_a_model_stored_in_format_1_opens(tmp_path):
     stored = REFERENCE / "subtypes_model_v1.json"
     FittedSubtypes.load(stored).save(tmp_path / "again.json")
-    assert read_json(tmp_path / "again.json") == read_json(stored) | {"format_version": 2, "sha256": ANY}
+    assert read_json(tmp_path / "again.json") == read_json(stored) | {
+        "format_version": 2,
+        "sha256": ANY,
+        "risk_bands": True,
+    }
     assert predict(stored, reference_survey())["group"].value_counts().sort_index().tolist() == [158, 70, 94]

@@ -97,6 +97,7 @@ def test_forced_terms_come_with_their_parts_and_counts():
         predictors=["a", "b"],
         cut_points={"years": [5]},
         interactions=[["years > 5", "a", "not b"]],
+        symptoms=["a", "b"],
         symptom_counts=None,
     )
     terms = candidate_terms(Plan.of(config), {}, config)

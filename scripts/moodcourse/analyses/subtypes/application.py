@@ -17,7 +17,7 @@ def apply_model(model: FittedSubtypes, survey: Survey, candidates: Sequence[Cand
     groups, percentiles = model.classify(sample.answers)
     described = [each.conditions for each in candidates if each.origin in ("predictor", "config", "trees")]
     tables = {
-        "groups": groups_table(sample, groups),
+        "groups": groups_table(sample, groups, model.labels),
         "screening": screening_table(sample, model.criteria, groups),
         "auc": auc_table(sample, model.criteria, groups, percentiles),
         "symptoms": symptoms_table(sample, described, groups),

@@ -12,7 +12,11 @@ from moodcourse.analyses.subtypes.model import Centres, FittedSubtypes, groups_o
 from moodcourse.analyses.subtypes.plan import Plan
 from moodcourse.analyses.subtypes.sample import Sample
 from moodcourse.analyses.subtypes.scores import Lasso, Score, profiles
+from moodcourse.arrays import Floats
 from moodcourse.config.subtypes import SubtypesConfig
+
+# In percentiles. An outcome that is merely unrelated to the groups moves by about this much.
+NEGLIGIBLE_FALL = 5
 
 
 class Clustering(NamedTuple):
@@ -55,7 +59,14 @@ def choose_solution(
         chosen=table["k"] == chosen,
         note=table["k"].map({k: _shortfall(k, len(centres)) for k, centres in solutions.items()}),
     )
-    return FittedSubtypes(plan, tuple(scores), solutions[chosen], criteria), table
+    risk_bands = _rise_together(points, groups[chosen], sample.design.weight)
+    return FittedSubtypes(plan, tuple(scores), solutions[chosen], criteria, risk_bands=risk_bands), table
+
+
+def _rise_together(points: Floats, groups: Floats, weight: Floats) -> bool:
+    """Whether no outcome's mean percentile falls from one group to a later one."""
+    means = [np.average(points[groups == each], axis=0, weights=weight[groups == each]) for each in np.unique(groups)]
+    return bool((np.maximum.accumulate(means) - means <= NEGLIGIBLE_FALL).all())
 
 
 def clusters_table(sample: Sample, scores: Sequence[Score], solutions: Mapping[int, Centres]) -> pd.DataFrame:

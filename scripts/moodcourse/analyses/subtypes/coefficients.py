@@ -12,6 +12,7 @@ from moodcourse.analyses.subtypes.scores import Lasso
 from moodcourse.analyses.subtypes.terms import indicators, informative, label
 
 MEASURES = {"rate": "rate ratio", "time": "hazard ratio", "binary": "odds ratio"}
+UNEARNED = "left out: it adds nothing clear to the main effects"
 UNINFORMATIVE = "left out: constant, or no different from an earlier term, among those eligible"
 
 
@@ -21,11 +22,15 @@ def coefficients_table(sample: Sample, lassos: Sequence[Lasso], candidates: Sequ
     table = indicators([each.conditions for each in candidates], sample.answers)
     for lasso in lassos:
         outcome = sample.outcomes[lasso.outcome]
-        usable = set(informative(table[outcome.known]))
+        offered = [at for at, each in enumerate(candidates) if lasso.outcome not in each.barred_from]
+        usable = {offered[at] for at in informative(table[outcome.known][:, offered])}
         effects = {e.conditions: e.log_ratio for e in lasso.effects}
         for position, each in enumerate(candidates):
             note = lasso.note if lasso.penalty is None else "" if position in usable else UNINFORMATIVE
             ratio = nan if note else exp(effects.get(each.conditions, 0))
+            if lasso.penalty is not None and position not in offered:
+                ratio = 1.0
+                note = UNEARNED
             selected = each.conditions in effects
             rows.append(
                 (lasso.outcome, label(each.conditions), ratio, MEASURES[outcome.kind], selected, each.origin, note)

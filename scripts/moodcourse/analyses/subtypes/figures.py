@@ -19,7 +19,7 @@ from moodcourse.reporting.style import (
     shortened,
 )
 
-_GROUPS = {3: ("High risk", group_colour(6)), 2: ("Intermediate", MUTED), 1: ("Low risk", group_colour(1))}
+_GROUPS = {3: ("Group 3", group_colour(6)), 2: ("Group 2", MUTED), 1: ("Group 1", group_colour(1))}
 _LABEL_GAP = 7.0
 
 
@@ -62,7 +62,7 @@ def risks_figure(screening: pd.DataFrame, crossfitted: pd.DataFrame) -> Figure:
     inches = 0.6 + 0.13 * len(series) * len(crossfitted)
     figure, panels = new_panels(2, 2, inches, bool(screening["simulated"].any()), "xy")
     for axes, (column, others) in zip(
-        panels, {"rr_vs_others": "all others", "rr_vs_low": "low risk"}.items(), strict=True
+        panels, {"rr_vs_others": "all others", "rr_vs_low": "group 1"}.items(), strict=True
     ):
         axes.axvline(1, color=FAINT, lw=0.8)
         for at, (_, rows, colour, face) in enumerate(series):
@@ -70,7 +70,7 @@ def risks_figure(screening: pd.DataFrame, crossfitted: pd.DataFrame) -> Figure:
             for place, low, high in zip(y, rows[f"{column}_low"], rows[f"{column}_high"], strict=True):
                 axes.plot([low, high], [place, place], color=colour, lw=0.9)
             axes.plot(rows[column].where(rows[column] > 0), y, "o", ms=3.5, color=colour, mfc=face, mew=0.8)
-        axes.set_title(f"High risk against {others}")
+        axes.set_title(f"Group 3 against {others}")
     label_edges(panels, "Relative risk", "")
     ends = pd.concat(table.filter(like="rr_vs") for _, table, _, _ in series).to_numpy(dtype=float)
     shown = np.append(ends[ends > 0], [0.8, 2])

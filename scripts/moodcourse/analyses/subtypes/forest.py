@@ -21,6 +21,8 @@ MAX_TERMS = 1000
 class Candidate:
     conditions: Term
     origin: str
+    barred_from: tuple[str, ...] = ()
+    """The outcomes for which this conjunction adds nothing to the main effects."""
 
 
 def recurrences(forests: Forests) -> dict[Term, dict[str, float]]:
@@ -42,7 +44,7 @@ def recurring(forests: Forests, recurrence: float) -> list[Term]:
 
 
 def candidate_terms(plan: Plan, forests: Forests, settings: SubtypesConfig) -> list[Candidate]:
-    """Every outcome's lasso is offered the same terms, the simplest first."""
+    """The simplest first."""
     symptoms = tuple(settings.counted_symptoms)
     counts = range(1, len(symptoms) + 1) if settings.symptom_counts is None else settings.symptom_counts
     forced = [conjunction(Condition(*part) for part in conditions_of(text)) for text in settings.interactions]  # type: ignore[arg-type]

@@ -51,12 +51,14 @@ def fit_lasso(sample: Sample, outcome: str, candidates: Sequence[Candidate], fol
 
 
 def lasso_problem(sample: Sample, outcome: str, candidates: Sequence[Candidate]) -> tuple[Problem, list[Term]]:
-    """For a sample that is observed on the outcome. Constant and repeated terms are left out."""
-    terms = [candidate.conditions for candidate in candidates]
+    """For a sample that is observed on the outcome. Constant, repeated and barred terms are left out."""
+    terms = [candidate.conditions for candidate in candidates if outcome not in candidate.barred_from]
     observed = sample.outcomes[outcome]
     table = indicators(terms, sample.answers)
     usable = informative(table)
-    problem = Problem(table[:, usable].astype(float), Binomial(observed.events), sample.design.weight)
+    # A Cox deviance moves with the weights' scale, and with it the point where the path ends.
+    weight = sample.design.weight / sample.design.weight.mean()
+    problem = Problem(table[:, usable].astype(float), Binomial(observed.events), weight)
     if observed.kind == "rate":
         problem = replace(problem, outcome=Poisson(observed.events), offset=np.log(observed.time))
     elif observed.kind == "time":
@@ -68,7 +70,7 @@ def refit_lasso(lasso: Lasso, problem: Problem, terms: Sequence[Term], weights: 
     """With the effects that other weights give at the same penalty; None if that fit fails."""
     assert lasso.penalty is not None
     try:
-        fit = lasso_at(replace(problem, weights=weights), lasso.penalty)
+        fit = lasso_at(replace(problem, weights=weights / (weights.mean() or 1)), lasso.penalty)
     except Refusal:
         return None
     return replace(lasso, effects=_effects(fit, terms)) if fit.converged else None

@@ -17,6 +17,7 @@ from moodcourse.reporting.formats import counted
 
 LOW, INTERMEDIATE, HIGH = 1, 2, 3
 LABELS = {LOW: "low risk", INTERMEDIATE: "intermediate risk", HIGH: "high risk"}
+PROFILE_LABELS = {group: f"profile {group}" for group in LABELS}
 # A row for each cluster, from the lowest mean to the highest, with a percentile for each outcome.
 Centres = tuple[tuple[float, ...], ...]
 
@@ -45,6 +46,12 @@ class FittedSubtypes(FittedModel[Survey]):
     centres: Centres
     criteria: tuple[Criterion, ...]
     simulated: bool = False
+    risk_bands: bool = True
+    """False where some outcome's predictions put the groups in another order."""
+
+    @property
+    def labels(self) -> dict[int, str]:
+        return LABELS if self.risk_bands else PROFILE_LABELS
 
     def classify(self, answers: Mapping[str, Floats]) -> tuple[Integers, Floats]:
         """Each respondent's group, and their percentile for each outcome."""
@@ -56,7 +63,7 @@ class FittedSubtypes(FittedModel[Survey]):
         sample = predictors_of(data, self.plan)
         groups, percentiles = self.classify(sample.answers)
         scored = pd.DataFrame(
-            {"group": pd.array(groups, "Int64"), "label": [LABELS[each] for each in groups]}, sample.rows
+            {"group": pd.array(groups, "Int64"), "label": [self.labels[each] for each in groups]}, sample.rows
         )
         # The answers settle the group, so no uncertainty is left once the model is given.
         scored["probability"] = 1.0
@@ -67,9 +74,8 @@ class FittedSubtypes(FittedModel[Survey]):
         return table.assign(note=note, simulated=self.simulated or data.description.simulated).reset_index(drop=True)
 
     def summary(self) -> str:
-        lines = [
-            f"Subtypes{' from simulated data' * self.simulated}: {len(self.centres)} clusters, merged into risk groups"
-        ]
+        kind = "risk groups" if self.risk_bands else "profiles"
+        lines = [f"Subtypes{' from simulated data' * self.simulated}: {len(self.centres)} clusters, merged into {kind}"]
         for lasso in (score.lasso for score in self.scores):
             lines.append(f"  {lasso.outcome}: {counted(len(lasso.effects), 'term')} from {lasso.n:,} respondents")
         return "\n".join(lines)

@@ -1,13 +1,13 @@
 """How well the groups screen for adverse outcomes, and who is in them, with design-based errors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isnan
 
 import numpy as np
 import pandas as pd
 
 from moodcourse.analyses.subtypes.adverse import Criterion, adverse_outcomes
-from moodcourse.analyses.subtypes.model import HIGH, INTERMEDIATE, LABELS, LOW
+from moodcourse.analyses.subtypes.model import HIGH, INTERMEDIATE, LOW
 from moodcourse.analyses.subtypes.sample import Sample
 from moodcourse.analyses.subtypes.terms import Term, indicators, label
 from moodcourse.arrays import Flags, Floats, Integers
@@ -16,10 +16,10 @@ from moodcourse.evaluation.survey import Design
 _GROUP_NAMES = {HIGH: "high", INTERMEDIATE: "intermediate", LOW: "low"}
 
 
-def groups_table(sample: Sample, groups: Integers) -> pd.DataFrame:
+def groups_table(sample: Sample, groups: Integers, labels: Mapping[int, str]) -> pd.DataFrame:
     return pd.DataFrame(
         {"group": group, "label": name, "n": np.sum(groups == group)} | _mean("share", sample.design, groups == group)
-        for group, name in LABELS.items()
+        for group, name in labels.items()
     )
 
 
@@ -81,7 +81,7 @@ def _why_not(met: Floats, groups: Integers | None = None) -> str:
         reasons["no pair of respondents differs in it"] = True
     else:
         for group in (HIGH, LOW):
-            reasons[f"the {_GROUP_NAMES[group]}-risk group is empty"] = not known[groups == group].any()
-            reasons[f"no events in the {_GROUP_NAMES[group]}-risk group"] = not (met[groups == group] == 1).any()
+            reasons[f"group {group} is empty"] = not known[groups == group].any()
+            reasons[f"no events in group {group}"] = not (met[groups == group] == 1).any()
         reasons["too few PSUs"] = True
     return "not estimable: " + next(reason for reason, applies in reasons.items() if applies)

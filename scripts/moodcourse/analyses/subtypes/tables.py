@@ -126,10 +126,10 @@ PORTRAIT = Table(
         label("term", "Respondents with"),
         count("n", "n"),
         share("share", "Share of all", of=""),
-        share("high_risk_share", "At high risk"),
-        share("share_of_high_risk", "Share of the high-risk group", of=""),
+        share("high_risk_share", "In group 3"),
+        share("share_of_high_risk", "Share of group 3", of=""),
     ],
-    "The high-risk group in words",
+    "Group 3 in words",
     "The leaves of a tree with up to three levels that predicts the group. It approximates the model, and does "
     "not replace it. Shares are weighted.",
 )
@@ -158,16 +158,16 @@ _SCREENING = [
     estimate("lowest_rate"),
     _weighted("prevalence"),
     estimate("rr_vs_others", "RR, all others", 1, interval=True),
-    estimate("rr_vs_low", "RR, low risk", 1, interval=True),
-    _weighted("ppv", "Risk if high, %"),
+    estimate("rr_vs_low", "RR, group 1", 1, interval=True),
+    _weighted("ppv", "Risk in group 3, %"),
     _weighted("sensitivity", "Sensitivity, %"),
-    _weighted("risk_intermediate", "Risk if intermediate, %"),
-    _weighted("risk_low", "Risk if low, %"),
+    _weighted("risk_intermediate", "Risk in group 2, %"),
+    _weighted("risk_low", "Risk in group 1, %"),
     label("note"),
 ]
 _READING = (
-    "RR is the high-risk group's relative risk, with its 95% interval. Percentages are weighted, with "
-    "design-based standard errors. The high-risk group's risk is the positive predictive value."
+    "RR is group 3's relative risk, with its 95% interval. Percentages are weighted, with "
+    "design-based standard errors. Group 3's risk is the positive predictive value."
 )
 SCREENING = Table("screening", [label("dataset"), *_SCREENING], "{title}", "{caption} " + _READING)
 SCREENING_OUT_OF_FOLD = Table(

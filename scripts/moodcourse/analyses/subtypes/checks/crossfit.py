@@ -8,6 +8,7 @@ from scipy.special import stdtrit
 
 from moodcourse.analyses.subtypes.adverse import learn_criteria
 from moodcourse.analyses.subtypes.choice import cluster
+from moodcourse.analyses.subtypes.conjunctions import with_conjunctions_tested
 from moodcourse.analyses.subtypes.folds import held_out
 from moodcourse.analyses.subtypes.forest import candidate_terms
 from moodcourse.analyses.subtypes.lassos import fit_lassos
@@ -17,6 +18,7 @@ from moodcourse.analyses.subtypes.scores import Lasso
 from moodcourse.analyses.subtypes.screening import auc_table, screening_table
 from moodcourse.analyses.subtypes.trees import grow_forests
 from moodcourse.config.subtypes import SubtypesConfig
+from moodcourse.lasso.folds import CROSS_VALIDATION_WIDENING
 from moodcourse.progress import tracked
 
 
@@ -24,7 +26,7 @@ def learn_lassos(sample: Sample, settings: SubtypesConfig, seed: int) -> list[La
     """Trees, terms and lassos, all from these respondents alone."""
     plan = Plan.of(settings)
     terms = candidate_terms(plan, grow_forests(sample, plan, settings.trees, seed), settings)
-    return fit_lassos(sample, terms, settings.folds, seed)
+    return fit_lassos(sample, with_conjunctions_tested(sample, terms), settings.folds, seed)
 
 
 def lassos_by_fold(sample: Sample, settings: SubtypesConfig, seed: int) -> list[list[Lasso]]:
@@ -53,7 +55,9 @@ def out_of_fold(
     values = pd.concat([table["auc"] for table in by_fold], axis="columns")
     mean = values.mean(axis="columns")
     used = values.count(axis="columns")
-    reach = stdtrit(used - 1, 0.975) * values.sem(axis="columns")
+    # Folds without a model all give 0.5, and that shows no certainty.
+    error = values.sem(axis="columns").replace(0, np.nan)
+    reach = CROSS_VALIDATION_WIDENING * stdtrit(used - 1, 0.975) * error
     aucs = by_fold[0][["outcome", "top_percent", "label", "marker"]].assign(
         n=sum(table["n"] for table in by_fold),
         events=sum(table["events"] for table in by_fold),
@@ -63,4 +67,8 @@ def out_of_fold(
         folds=used,
         note=np.where(used < len(folds), "left out: folds in which no pair of respondents differs in it", ""),
     )
-    return screening_table(sample, criteria, pooled), aucs
+    screening = screening_table(sample, criteria, pooled)
+    for name in ("rr_vs_others", "rr_vs_low"):
+        for end in (f"{name}_low", f"{name}_high"):
+            screening[end] = screening[name] * (screening[end] / screening[name]) ** CROSS_VALIDATION_WIDENING
+    return screening, aucs

@@ -23,6 +23,11 @@ from moodcourse.seeds import stream
 STARTS = 20
 
 
+def groupings(model: FittedSubtypes, candidates: Sequence[Candidate], survey: Survey, seed: int) -> list[Grouping]:
+    """None if everyone is in one group, which would look perfectly stable."""
+    return [subtype_grouping(model, candidates, survey, seed)] if len(model.centres) > 1 else []
+
+
 def subtype_grouping(model: FittedSubtypes, candidates: Sequence[Candidate], survey: Survey, seed: int) -> Grouping:
     sample = training_sample(survey, model.plan)
     lassos = [score.lasso for score in model.scores]
@@ -49,7 +54,7 @@ def subtype_grouping(model: FittedSubtypes, candidates: Sequence[Candidate], sur
 
     return Grouping(
         "subtypes",
-        list(LABELS.values()),
+        list(model.labels.values()),
         _found(model.centres, model.scores, sample, sample.design.weight),
         pd.Series([each.outcome for each in lassos], name="outcome"),
         survey.subjects["trial"].iloc[sample.rows],

@@ -2,7 +2,7 @@
 
 from moodcourse.analyses.stability.groupings import resample
 from moodcourse.analyses.stage import Batches, Products, Run, stage
-from moodcourse.analyses.subtypes.checks.stability import subtype_grouping
+from moodcourse.analyses.subtypes.checks.stability import groupings
 from moodcourse.analyses.subtypes.stages.fit import TERMS
 from moodcourse.analyses.subtypes.stages.freeze import MODEL
 from moodcourse.config.subtypes import SubtypesConfig
@@ -13,5 +13,5 @@ RESAMPLES = Batches("work/stability", lambda settings: settings.bootstrap)
 
 @stage(RESAMPLES)
 def bootstrap(run: Run[SubtypesConfig, Survey]) -> Products:
-    grouping = subtype_grouping(run[MODEL], run[TERMS], run.training, run.seed)
-    return {RESAMPLES: resample([grouping], run.replicates(RESAMPLES))}
+    found = groupings(run[MODEL], run[TERMS], run.training, run.seed)
+    return {RESAMPLES: resample(found, run.replicates(RESAMPLES))}

@@ -3,6 +3,7 @@
 from moodcourse.analyses.stage import Products, Run, Work, stage
 from moodcourse.analyses.subtypes import tables
 from moodcourse.analyses.subtypes.coefficients import coefficients_table, lassos_table
+from moodcourse.analyses.subtypes.conjunctions import with_conjunctions_tested
 from moodcourse.analyses.subtypes.factor import factor_check
 from moodcourse.analyses.subtypes.forest import Candidate, candidate_terms, interactions_table
 from moodcourse.analyses.subtypes.lassos import fit_lassos
@@ -22,7 +23,7 @@ def fit(run: Run[SubtypesConfig, Survey]) -> Products:
     plan = Plan.of(run.settings)
     sample = training_sample(run.training, plan)
     forests = run[FORESTS]
-    terms = candidate_terms(plan, forests, run.settings)
+    terms = with_conjunctions_tested(sample, candidate_terms(plan, forests, run.settings))
     lassos = fit_lassos(sample, terms, run.settings.folds, run.seed)
     correlations, loadings = factor_check(sample, lassos)
     return {

@@ -3,7 +3,7 @@
 from moodcourse.analyses.stability.groupings import judge_stability
 from moodcourse.analyses.stage import Products, Run, stage
 from moodcourse.analyses.subtypes import tables
-from moodcourse.analyses.subtypes.checks.stability import subtype_grouping
+from moodcourse.analyses.subtypes.checks.stability import groupings
 from moodcourse.analyses.subtypes.coefficients import selection_table
 from moodcourse.analyses.subtypes.stages.bootstrap import RESAMPLES
 from moodcourse.analyses.subtypes.stages.crossfit import FOLD_LASSOS
@@ -17,7 +17,7 @@ from moodcourse.data.survey import Survey
 
 @stage(tables.SELECTION, *STABILITY_TABLES)
 def replicate(run: Run[SubtypesConfig, Survey]) -> Products:
-    grouping = subtype_grouping(run[MODEL], run[TERMS], run.training, run.seed)
-    stability = judge_stability([grouping], run.gather(RESAMPLES), run.settings.bootstrap)
+    found = groupings(run[MODEL], run[TERMS], run.training, run.seed)
+    stability = judge_stability(found, run.gather(RESAMPLES), run.settings.bootstrap)
     selection = selection_table(run[tables.COEFFICIENTS], run[FOLD_LASSOS], run.gather(SELECTIONS))
     return {tables.SELECTION: selection} | dict(zip(STABILITY_TABLES, stability, strict=True))

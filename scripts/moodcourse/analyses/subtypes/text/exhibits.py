@@ -68,7 +68,7 @@ def aucs(apparent: pd.DataFrame, crossfitted: pd.DataFrame) -> Exhibit:
     return table(
         "Discrimination",
         "Weighted AUC, or concordance for a time to event, of the three groups and of each outcome's own prediction. "
-        "Out of fold, it is the mean over folds with a rough 95% interval from their spread.",
+        "Out of fold, it is the mean over folds with a 95% interval from their spread, widened by √2.",
         ["Outcome", "Marker", "Out of fold", "Apparent", *list(surveys)[1:]],
         (
             [
@@ -100,7 +100,7 @@ def symptoms(name: str, rows: pd.DataFrame, groups: pd.DataFrame) -> Exhibit:
         f"Predictors by group in {name}",
         "Weighted percentages with standard errors, and Rao-Scott tests. The groups are built from these predictors, "
         "so the tests describe them and confirm nothing. (The paper's Table 4.)",
-        ["Predictor", "High risk", "Intermediate", "Low risk", "All", "χ²", "p", "Cramér's V"],
+        ["Predictor", "Group 3", "Group 2", "Group 1", "All", "χ²", "p", "Cramér's V"],
         [*body, ["Respondents", *(f"{size:,}" for size in sizes), "", "", ""]],
         "tables/symptoms.csv",
     )

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from moodcourse.analyses.subtypes.model import LABELS
 from moodcourse.reporting.flow import flow_notes
 from moodcourse.reporting.formats import listing, number, percent
 from moodcourse.reporting.tables import Tables
+
+NEAR_CHANCE = 0.55
 
 
 def of_survey(table: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -22,13 +25,17 @@ def findings(tables: Tables, names: list[str]) -> Iterator[str]:
     solutions = tables["solutions"]
     if (groups["n"] > 0).sum() == 1:
         yield f"No subtypes were found: the lassos give all {groups['n'].sum():,} respondents the same predictions."
-    else:
-        shares = listing([f"{percent(row.share)} at {row.label}" for row in groups[::-1].itertuples()])
-        k = solutions.loc[solutions["chosen"], "k"].iloc[0]
-        yield f"The solution with k = {k} puts {shares}, of {groups['n'].sum():,} respondents."
+        return
+    place = "at {label} (group {group})" if _are_bands(tables) else "in group {group}"
+    shares = listing([f"{percent(row['share'])} {place.format(**row)}" for _, row in groups[::-1].iterrows()])
+    k = solutions.loc[solutions["chosen"], "k"].iloc[0]
+    yield f"The solution with k = {k} puts {shares}, of {groups['n'].sum():,} respondents."
+    if not _are_bands(tables):
+        yield "The outcomes rank these groups in different orders, so they are profiles and not bands of risk."
     apparent = _performance(of_survey(tables["auc"], names[0]), of_survey(tables["screening"], names[0]))
     crossfitted = _performance(tables["auc_out_of_fold"], tables["screening_out_of_fold"])
     yield f"Out of fold, {crossfitted}. In the data that were fitted, which tends to flatter, {apparent}."
+    yield from _near_chance(tables["auc_out_of_fold"].query("marker == 'groups'").dropna(subset="auc"))
     for name in names[1:]:
         yield f"In {name}, {_performance(of_survey(tables['auc'], name), of_survey(tables['screening'], name))}."
     trees, found = tables["trees"], tables["interactions"]
@@ -38,11 +45,29 @@ def findings(tables: Tables, names: list[str]) -> Iterator[str]:
         what = "One conjunction recurs:" if len(recurring) == 1 else f"{len(recurring)} conjunctions recur, most often"
         what += f" “{recurring[0]}”"
     yield f"{trees['bare_roots'].sum():,} of {trees['trees'].sum():,} trees are bare roots. {what}."
+    terms = tables["coefficients"]
+    if len(joined := terms[terms["origin"].isin(["config", "trees", "sub-conjunction"])]):
+        kept = joined[joined["selected"]].groupby("term", sort=False)["outcome"]
+        named = [f"“{term}” for {listing(list(outcomes))}" for term, outcomes in kept]
+        yield f"Beyond the main effects, the models keep {'; '.join(named) or 'no conjunction'}."
     for leaf in tables["portrait"].nlargest(1, "share_of_high_risk").itertuples() if len(tables["portrait"]) else ():
         yield (
-            f"Of respondents with “{leaf.term}”, {percent(leaf.high_risk_share)} are at high risk. "
+            f"Of respondents with “{leaf.term}”, {percent(leaf.high_risk_share)} are in group 3. "
             f"They make up {percent(leaf.share_of_high_risk)} of that group."
         )
+
+
+def _are_bands(tables: Tables) -> bool:
+    return bool(tables["groups"]["label"].isin(LABELS.values()).all())
+
+
+def _near_chance(aucs: pd.DataFrame) -> Iterator[str]:
+    backwards = aucs["auc_high"] < 0.5
+    weak = ~backwards & ((aucs["auc"] < NEAR_CHANCE) | ~(aucs["auc_low"] > 0.5))
+    if weak.any():
+        yield f"Out of fold, the groups do little or no better than chance for {'; '.join(aucs['label'][weak])}."
+    if backwards.any():
+        yield f"Out of fold, risk falls from group 1 to group 3 for {'; '.join(aucs['label'][backwards])}."
 
 
 def _performance(aucs: pd.DataFrame, screening: pd.DataFrame) -> str:
@@ -50,17 +75,18 @@ def _performance(aucs: pd.DataFrame, screening: pd.DataFrame) -> str:
     ratios = screening.loc[screening["label"].isin(aucs["label"]), "rr_vs_others"].dropna()
     if aucs["auc"].isna().all():
         return "no outcome can be evaluated"
-    risk = f" and the high-risk group has {span(ratios, 1)} times the others' risk" if len(ratios) else ""
+    risk = f" and group 3 has {span(ratios, 1)} times the others' risk" if len(ratios) else ""
     return f"the groups have an AUC of {span(aucs['auc'])}{risk}"
 
 
 def cautions(tables: Tables, names: list[str]) -> Iterator[str]:
-    yield "The groups are bands of predicted risk. They are no evidence of distinct kinds of depression."
+    kind = "bands" if _are_bands(tables) else "profiles"
+    yield f"The groups are {kind} of predicted risk. They are no evidence of distinct kinds of depression."
     crossfitted = tables["auc_out_of_fold"].query("marker == 'groups'")
     if not (crossfitted["auc_low"] > 0.5).any():
         yield "No out-of-fold AUC of the groups is clearly above 0.5, so they may reflect chance alone."
     chosen = tables["solutions"][tables["solutions"]["chosen"]].iloc[0]
-    if not chosen["consistent"]:
+    if _are_bands(tables) and not chosen["consistent"]:
         yield "The extreme clusters are not extreme on every outcome, so “high” and “low” hold on average only."
     for note, rows in tables["solutions"].query("note != ''").groupby("note"):
         yield f"For k = {listing(list(rows['k'].unique()))}, {note}."

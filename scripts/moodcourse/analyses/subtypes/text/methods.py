@@ -26,8 +26,17 @@ def methods(settings: SubtypesConfig, about: SurveyDescription, tables: Tables) 
         f"For each outcome we grew {counted(trees.number, 'tree')} on random {100 * trees.subsample:g}% "
         f"subsamples (depth up to {trees.depth}, at least {trees.min_split} respondents to split, complexity "
         f"parameter {trees.cp:g}), and pruned each on the rest. Conjunctions found in at least "
-        f"{100 * settings.recurrence:g}% of an outcome's trees became interaction terms"
-        + (f", as did {counted(len(settings.interactions), 'term')} that we named." if settings.interactions else ".")
+        f"{100 * settings.recurrence:g}% of an outcome's trees were tested as interactions"
+        + (
+            f", along with {counted(len(settings.interactions), 'term')} that we named."
+            if settings.interactions
+            else "."
+        )
+    )
+    yield (
+        "A conjunction entered an outcome's model only if a design-based score test against the main effects gave "
+        "p < 0.05. One from the trees had also to pass, in some outcome, a Bonferroni correction for all outcomes "
+        "and all conjunctions of its size."
     )
     yield _lassos(settings)
     yield _groups(settings, tables)
@@ -93,7 +102,7 @@ def _outcomes(settings: SubtypesConfig) -> str:
 def _predictors(settings: SubtypesConfig) -> str:
     kinds = [counted(len(settings.predictors), "yes/no answer")] if settings.predictors else []
     kinds += [f"{name} cut at {', '.join(f'{cut:g}' for cut in cuts)}" for name, cuts in settings.cut_points.items()]
-    has_counts = settings.predictors and settings.symptoms != [] and settings.symptom_counts != []
+    has_counts = settings.symptoms and settings.symptom_counts != []
     return f"The predictors were {'; '.join(kinds + ['nested symptom counts'] * bool(has_counts))}."
 
 
@@ -106,7 +115,7 @@ def _groups(settings: SubtypesConfig, tables: Tables) -> str:
     why = ", which had the highest mean AUC" if len(settings.k) > 1 and not settings.chosen_k else ""
     return (
         f"The predictions' percentiles were clustered by k-means with {counted(settings.starts, 'start')}, for "
-        f"k = {listing(settings.k)}. The extreme clusters formed the low-risk and high-risk groups, and the rest "
+        f"k = {listing(settings.k)}. The extreme clusters formed groups 1 and 3, and the rest "
         f"were merged. We chose k = {k}{why}."
     )
 
@@ -114,7 +123,8 @@ def _groups(settings: SubtypesConfig, tables: Tables) -> str:
 def _crossfit(settings: SubtypesConfig) -> str:
     return (
         "The model was fitted to everyone. For out-of-fold estimates, every step from the trees to the clusters was "
-        f"repeated without each of {settings.crossfit_folds} folds."
+        f"repeated without each of {settings.crossfit_folds} folds. Their intervals were widened by √2, since the "
+        "folds share their training data."
     )
 
 

@@ -14,7 +14,7 @@ from moodcourse.reporting.tables import Tables
 def beside_published(published: Mapping[str, Any], name: str, tables: Tables) -> document.Exhibit:
     own = {key: of_survey(rows, name) if "dataset" in rows else rows for key, rows in tables.items()}
     remark = (
-        "Ours are apparent ones, as the paper's are. The simulation takes the paper's shrunken ratios for true ones, "
+        "Ours are apparent ones, as the paper's are. The simulation spreads risk as the paper's shrunken ratios do, "
         "so its risks lie closer together."
     )
     return document.beside_published([published["paper"]], ["Figure"], _rows(published, own), remark)

@@ -40,11 +40,11 @@ def describe_analysis(run: Run[SubtypesConfig, Survey]) -> document.Section:
 
 def _performance(surveys: list[str], tables: Tables) -> Iterator[document.Exhibit]:
     caption = (
-        "Right of 1, the high-risk group has the outcome more often. Lines are design-based 95% intervals, which "
+        "Right of 1, group 3 has the outcome more often. Lines are design-based 95% intervals, which "
         "take the groups as given. Out of fold, each respondent is grouped by trees, lassos and clusters that were "
-        "fitted without them."
+        "fitted without them, and the intervals are widened by √2."
     )
-    yield document.figure("Risk in the high-risk group", caption, "relative_risks")
+    yield document.figure("Risk in group 3", caption, "relative_risks")
     yield exhibits.aucs(tables["auc"], tables["auc_out_of_fold"])
     yield declared.SCREENING_OUT_OF_FOLD.exhibit(tables["screening_out_of_fold"])
     for name in surveys:
