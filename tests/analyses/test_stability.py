@@ -64,7 +64,7 @@ def test_a_failed_refit_is_counted_and_explained():
 
 
 def test_subtypes_come_back_from_their_own_respondents_and_move_in_resamples():
-    survey = simulated_survey(respondents=3000)
+    survey = simulated_survey(respondents=3000, ratios={"panic": (1.8,) * 4, "suicidality": (1.6,) * 4})
     config = SubtypesConfig(
         method="subtypes",
         dataset="survey",

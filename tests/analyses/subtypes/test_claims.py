@@ -79,6 +79,7 @@ def test_groups_that_the_outcomes_rank_differently_are_not_risk_bands():
 def test_without_subtypes_there_is_no_stability():
     fit = Subtypes(**QUICK, outcomes={"never": {"binary": "years > 99"}}).fit(read_back(people(n=300), {}))
     assert fit.tables["stability"].empty
+    assert fit.figures["stability"].axes or fit.figures["stability"].texts
     assert [sentence[:22] for sentence in fit.findings] == ["No subtypes were found"]
 
 

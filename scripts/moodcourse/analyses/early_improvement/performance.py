@@ -72,8 +72,8 @@ def measures(fit: Fit, patients: pd.DataFrame) -> dict[str, Any]:
     if fit.equation is None:
         probability, observed = probability[:0], observed[:0]
     values = delong(fit.ranking(patients, probability), observed) | {"brier": brier_score(probability, observed)}
-    if values["auc"] in (0, 1):
-        # DeLong's variance is then 0, however few the patients.
+    if values["auc_se"] == 0:
+        # As for perfect or constant predictions, however few the patients.
         values |= dict.fromkeys(["auc_low", "auc_high", "auc_se"], nan)
     threshold = nan if fit.threshold is None else fit.threshold
     values |= calibration(probability, observed) | {"threshold": threshold}
