@@ -84,6 +84,8 @@ def item_effects_figure(tables: Tables, plan: Plan) -> Figure:
     limits = min(shown) / 1.2, max(shown) * 1.2
     figure, panels = outcome_panels(models, 0.7 + LINE_INCHES * items, per_row=4)
     for axes, outcome in panels:
+        # The items' names leave the panels narrow.
+        axes.set_title(outcome_title(*outcome).replace(" at ", "\nat "), loc="left")
         if rows_of(models, *outcome)["threshold"].isna().all():
             say_why_empty(axes, rows_of(models, *outcome))
             continue
