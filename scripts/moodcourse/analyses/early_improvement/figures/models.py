@@ -96,7 +96,7 @@ def item_effects_figure(tables: Tables, plan: Plan) -> Figure:
         unselected = absent & rows["note"].isna().to_numpy()
         for marked, marker in ((unselected, "o"), (absent & ~unselected, "x")):
             axes.plot(np.ones(marked.sum()), np.flatnonzero(marked), marker, color=MUTED, mfc="white", ms=2.5, mew=0.6)
-        axes.set(xscale="log", xlabel="Odds ratio if improved", ylim=(items - 0.4, -0.6))
+        axes.set(xscale="log", xlabel="Odds ratio", ylim=(items - 0.4, -0.6))
         _log_ticks(axes, LogLocator(2, numticks=7) if limits[1] / limits[0] < 40 else LogLocator(numticks=4))
         axes.set_xlim(*limits)
         axes.set_yticks(range(items), [f"Item {item_name(plan, number + 1)}" for number in range(items)])
