@@ -32,5 +32,3 @@ rule compare_methods:
         ),
     script:
         "../../scripts/checks/compare_methods.py"
-
-

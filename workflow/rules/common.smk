@@ -116,6 +116,10 @@ def makes(folder, *files):
     return [f"{folder}/{file}" for file in files]
 
 
+def tables(names):
+    return [f"tables/{name}.csv" for name in names.split()]
+
+
 def made(*files):
     """Inputs from earlier stages of the same analysis."""
     return lambda wildcards: [f"results/analyses/{wildcards.analysis}/{file}" for file in files]
@@ -144,7 +148,11 @@ def register(name, folder, figures):
     TABLES[name] = [file for file in files if file.startswith("tables/")]
     FIGURES[name] = [f"figures/{figure}{suffix}" for figure in figures for suffix in FIGURE_FORMATS]
     per_patient = [file for file in files if file.startswith("patients/")]
-    for target, results in {"models": ["model.json"], "tables": TABLES[name] + per_patient, "figures": FIGURES[name]}.items():
+    for target, results in {
+        "models": ["model.json"],
+        "tables": TABLES[name] + per_patient,
+        "figures": FIGURES[name],
+    }.items():
         TARGETS[target] += [f"results/analyses/{name}/{file}" for file in results]
 
 

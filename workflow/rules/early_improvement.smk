@@ -35,7 +35,7 @@ rule early_improvement_fit:
         training_files,
         made("work/plan.json", "patients/prepared.parquet"),
     output:
-        makes(EARLY, "model.json", "tables/models.csv", "tables/coefficients.csv", "tables/cross_validation.csv"),
+        makes(EARLY, "model.json", *tables("models coefficients cross_validation")),
     log:
         "logs/early_improvement_fit/{analysis}.log",
     priority: 1
@@ -75,14 +75,7 @@ rule early_improvement_validate:
         makes(
             EARLY,
             "patients/predictions.csv",
-            "tables/performance.csv",
-            "tables/comparisons.csv",
-            "tables/roc_curves.csv",
-            "tables/calibration.csv",
-            "tables/net_benefit.csv",
-            "tables/simple_rule.csv",
-            "tables/completers.csv",
-            "tables/flow.csv",
+            *tables("performance comparisons roc_curves calibration net_benefit simple_rule completers flow"),
         ),
     log:
         "logs/early_improvement_validate/{analysis}.log",
@@ -137,7 +130,7 @@ rule early_improvement_replicate:
         batch_files("trials", "trial_batches", per_job=1, when=leaves_trials_out),
         batch_files("selections", "bootstrap", when=selects_terms),
     output:
-        makes(EARLY, "tables/trials.csv", "tables/trials_summary.csv", "tables/selection.csv"),
+        makes(EARLY, *tables("trials trials_summary selection")),
     log:
         "logs/early_improvement_replicate/{analysis}.log",
     conda:

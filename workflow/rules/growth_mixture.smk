@@ -17,7 +17,17 @@ rule growth_mixture_fit:
     resources:
         **LONG,
     params:
-        settings=stage("growth_mixture/fit", *MIXTURE_SAMPLE, "bases", "classes", "covariance", "random", "residual", "starts", "seed"),
+        settings=stage(
+            "growth_mixture/fit",
+            *MIXTURE_SAMPLE,
+            "bases",
+            "classes",
+            "covariance",
+            "random",
+            "residual",
+            "starts",
+            "seed",
+        ),
     script:
         "../../scripts/growth_mixture/fit.py"
 
@@ -82,7 +92,7 @@ rule growth_mixture_classify:
         all_dataset_files,
         made("model.json"),
     output:
-        makes(MIXTURE, "patients/assignments.csv", "tables/classes.csv", "tables/fitted_means.csv", "tables/prediction_rules.csv", "tables/flow.csv"),
+        makes(MIXTURE, "patients/assignments.csv", *tables("classes fitted_means prediction_rules flow")),
     log:
         "logs/growth_mixture_classify/{analysis}.log",
     conda:
@@ -100,7 +110,11 @@ rule growth_mixture_estimate:
         training_files,
         made("work/chosen.json"),
     output:
-        makes(MIXTURE, "tables/response.csv", "tables/arms.csv", "tables/estimates.csv", "tables/class_curves.csv", "tables/arm_curves.csv", "tables/class_falls.csv", "tables/shares.csv", "tables/nnt.csv", "tables/dropout_shares.csv", "tables/dropout_nnt.csv", "tables/baseline.csv", "tables/course.csv", "tables/withdrawals.csv", "tables/adverse_events.csv"),
+        makes(
+            MIXTURE,
+            *tables("response arms estimates class_curves arm_curves class_falls shares nnt dropout_shares"),
+            *tables("dropout_nnt baseline course withdrawals adverse_events"),
+        ),
     log:
         "logs/growth_mixture_estimate/{analysis}.log",
     conda:
@@ -118,7 +132,11 @@ rule growth_mixture_compare:
         training_files,
         made("work/chosen.json", "work/fits.json", "work/latent_fits.json"),
     output:
-        makes(MIXTURE, "tables/models.csv", "tables/model_curves.csv", "tables/starts.csv", "tables/variance_explained.csv", "tables/latent_curves.csv", "tables/cross_classification.csv", "tables/latent_agreement.csv"),
+        makes(
+            MIXTURE,
+            *tables("models model_curves starts variance_explained latent_curves cross_classification"),
+            *tables("latent_agreement"),
+        ),
     log:
         "logs/growth_mixture_compare/{analysis}.log",
     priority: 1
@@ -127,7 +145,9 @@ rule growth_mixture_compare:
     resources:
         **LONG,
     params:
-        settings=stage("growth_mixture/compare", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, *LATENT_CHOICE, "by_arm", "starts", "seed"),
+        settings=stage(
+            "growth_mixture/compare", *MIXTURE_SAMPLE, *MIXTURE_CHOICE, *LATENT_CHOICE, "by_arm", "starts", "seed"
+        ),
     script:
         "../../scripts/growth_mixture/compare.py"
 
@@ -137,7 +157,11 @@ rule growth_mixture_check:
         training_files,
         made("work/chosen.json"),
     output:
-        makes(MIXTURE, "tables/continuum.csv", "tables/continuum_pairs.csv", "tables/continuum_histogram.csv", "tables/points.csv", "tables/point_curves.csv", "patients/point_assignments.csv"),
+        makes(
+            MIXTURE,
+            *tables("continuum continuum_pairs continuum_histogram points point_curves"),
+            "patients/point_assignments.csv",
+        ),
     log:
         "logs/growth_mixture_check/{analysis}.log",
     conda:
@@ -212,7 +236,7 @@ rule growth_mixture_replicate:
         batch_files("stability", "bootstrap.stability"),
         made("work/chosen.json", "work/latent_fits.json"),
     output:
-        makes(MIXTURE, "tables/stability.csv", "tables/stability_bands.csv", "tables/replication.csv"),
+        makes(MIXTURE, *tables("stability stability_bands replication")),
     log:
         "logs/growth_mixture_replicate/{analysis}.log",
     priority: 1
@@ -278,5 +302,3 @@ for name, analysis in PROJECT.analyses_using("growth_mixture").items():
             settings=stage("growth_mixture/plot", "figures"),
         script:
             "../../scripts/growth_mixture/plot.py"
-
-

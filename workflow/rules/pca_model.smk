@@ -1,7 +1,6 @@
 COMPONENTS = folder_of("pca_model")
 
 
-
 rule pca_model_fit:
     input:
         training_files,
@@ -43,7 +42,7 @@ rule pca_model_freeze:
         training_files,
         made("work/layout.json", "work/candidates.json"),
     output:
-        makes(COMPONENTS, "model.json", "tables/components.csv", "tables/variances.csv", "tables/means.csv", "tables/loadings.csv"),
+        makes(COMPONENTS, "model.json", *tables("components variances means loadings")),
     log:
         "logs/pca_model_freeze/{analysis}.log",
     priority: 1
@@ -62,7 +61,12 @@ rule pca_model_validate:
         all_dataset_files,
         made("model.json", "work/candidates.json", "work/comparators.json"),
     output:
-        makes(COMPONENTS, "patients/forecasts.csv", "patients/curves.csv", "tables/residuals.csv", "tables/forecast.csv", "tables/predictive_check.csv", "tables/comparison.csv", "tables/flow.csv"),
+        makes(
+            COMPONENTS,
+            "patients/forecasts.csv",
+            "patients/curves.csv",
+            *tables("residuals forecast predictive_check comparison flow"),
+        ),
     log:
         "logs/pca_model_validate/{analysis}.log",
     conda:
@@ -98,7 +102,7 @@ rule pca_model_replicate:
         batch_files("study", "study_replicates", per_job=10),
         made("model.json"),
     output:
-        makes(COMPONENTS, "tables/stability.csv", "tables/loading_bands.csv", "tables/simulation_study.csv"),
+        makes(COMPONENTS, *tables("stability loading_bands simulation_study")),
     log:
         "logs/pca_model_replicate/{analysis}.log",
     conda:
@@ -154,5 +158,3 @@ for name, analysis in PROJECT.analyses_using("pca_model").items():
             settings=stage("pca_model/plot", "figures", "study_replicates"),
         script:
             "../../scripts/pca_model/plot.py"
-
-

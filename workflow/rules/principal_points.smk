@@ -1,7 +1,6 @@
 PARTITION = folder_of("principal_points")
 
 
-
 def all_classified(wildcards):
     return made(*(f"patients/classified_{name}.parquet" for name in analysis_of(wildcards).all_datasets))(wildcards)
 
@@ -10,7 +9,7 @@ rule principal_points_fit:
     input:
         training_files,
     output:
-        makes(PARTITION, "work/population.json", "tables/models.csv", "tables/estimates.csv", "tables/principal_components.csv", "tables/covariates.csv"),
+        makes(PARTITION, "work/population.json", *tables("models estimates principal_components covariates")),
     log:
         "logs/principal_points_fit/{analysis}.log",
     priority: 1
@@ -29,7 +28,7 @@ rule principal_points_place:
         training_files,
         made("work/population.json"),
     output:
-        makes(PARTITION, "work/partitions.json", "model.json", "tables/explained_variance.csv", "tables/points.csv", "tables/point_curves.csv"),
+        makes(PARTITION, "work/partitions.json", "model.json", *tables("explained_variance points point_curves")),
     log:
         "logs/principal_points_place/{analysis}.log",
     priority: 1
@@ -67,7 +66,13 @@ rule principal_points_validate:
         all_classified,
         made("model.json", "tables/points.csv"),
     output:
-        makes(PARTITION, "patients/assignments.csv", "patients/assignments_given.csv", "tables/groups.csv", "tables/outside.csv", "tables/coefficient_shift.csv", "tables/points_given.csv", "tables/flow.csv", "tables/relapse.csv", "tables/relapse_interaction.csv", "tables/survival_curves.csv"),
+        makes(
+            PARTITION,
+            "patients/assignments.csv",
+            "patients/assignments_given.csv",
+            *tables("groups outside coefficient_shift points_given flow relapse relapse_interaction"),
+            *tables("survival_curves"),
+        ),
     log:
         "logs/principal_points_validate/{analysis}.log",
     conda:
@@ -105,7 +110,7 @@ rule principal_points_replicate:
         batch_files("stability", "bootstrap"),
         made("model.json"),
     output:
-        makes(PARTITION, "tables/stability.csv", "tables/stability_bands.csv", "tables/replication.csv"),
+        makes(PARTITION, *tables("stability stability_bands replication")),
     log:
         "logs/principal_points_replicate/{analysis}.log",
     priority: 1
@@ -165,5 +170,3 @@ for name, analysis in PROJECT.analyses_using("principal_points").items():
             settings=stage("principal_points/plot", "figures", "dataset", "validate_on", "k", "relapse_windows"),
         script:
             "../../scripts/principal_points/plot.py"
-
-

@@ -17,6 +17,7 @@ RESOLVED_CONFIG = "results/config.yaml"
 CAPTIONS = "results/work/captions"
 TARGETS["provenance"] = [PROVENANCE, RESOLVED_CONFIG]
 
+
 def provenance_settings(wildcards):
     return {
         # As text, since settings are sorted by key, and the report follows the config's order.

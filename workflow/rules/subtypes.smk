@@ -8,7 +8,7 @@ rule subtypes_count:
     input:
         all_dataset_files,
     output:
-        makes(SUBTYPE, "tables/predictors.csv", "tables/sample.csv", "tables/outcomes.csv", "tables/flow.csv"),
+        makes(SUBTYPE, *tables("predictors sample outcomes flow")),
     log:
         "logs/subtypes_count/{analysis}.log",
     priority: 10
@@ -45,7 +45,12 @@ rule subtypes_fit:
         training_files,
         made("work/forests.json"),
     output:
-        makes(SUBTYPE, "work/terms.json", "work/lassos.json", "tables/interactions.csv", "tables/coefficients.csv", "tables/lassos.csv", "tables/correlations.csv", "tables/loadings.csv"),
+        makes(
+            SUBTYPE,
+            "work/terms.json",
+            "work/lassos.json",
+            *tables("interactions coefficients lassos correlations loadings"),
+        ),
     log:
         "logs/subtypes_fit/{analysis}.log",
     priority: 1
@@ -64,7 +69,7 @@ rule subtypes_freeze:
         training_files,
         made("work/lassos.json"),
     output:
-        makes(SUBTYPE, "model.json", "tables/solutions.csv", "tables/clusters.csv", "tables/portrait.csv"),
+        makes(SUBTYPE, "model.json", *tables("solutions clusters portrait")),
     log:
         "logs/subtypes_freeze/{analysis}.log",
     priority: 1
@@ -83,7 +88,7 @@ rule subtypes_classify:
         all_dataset_files,
         made("model.json", "work/terms.json"),
     output:
-        makes(SUBTYPE, "patients/assignments.csv", "tables/groups.csv", "tables/screening.csv", "tables/auc.csv", "tables/symptoms.csv"),
+        makes(SUBTYPE, "patients/assignments.csv", *tables("groups screening auc symptoms")),
     log:
         "logs/subtypes_classify/{analysis}.log",
     conda:
@@ -176,7 +181,7 @@ rule subtypes_replicate:
         batch_files("selections", "bootstrap"),
         made("model.json", "work/terms.json", "work/fold_lassos.json", "tables/coefficients.csv"),
     output:
-        makes(SUBTYPE, "tables/selection.csv", "tables/stability.csv", "tables/stability_bands.csv", "tables/replication.csv"),
+        makes(SUBTYPE, *tables("selection stability stability_bands replication")),
     log:
         "logs/subtypes_replicate/{analysis}.log",
     conda:
@@ -230,5 +235,3 @@ for name, analysis in PROJECT.analyses_using("subtypes").items():
             settings=stage("subtypes/plot", "figures"),
         script:
             "../../scripts/subtypes/plot.py"
-
-

@@ -22,13 +22,13 @@ def _derivatives(odds: float, y: float, weight: float) -> tuple[float, float, fl
 
 
 @callee
-def _best_variance(variance: float, pull: Floats, information: Floats, skew: Floats) -> float:
+def _best_variance(variance: float, gradient: Floats, information: Floats, skew: Floats) -> float:
     """Fisher scoring, with each group's likelihood replaced by its quadratic approximation."""
     for _ in range(2):
         score = curvature = 0.0
-        for group in range(len(pull)):
+        for group in range(len(gradient)):
             kept = 1 / (1 + variance * information[group])
-            slope, precision = pull[group] * kept, information[group] * kept
+            slope, precision = gradient[group] * kept, information[group] * kept
             score += slope**2 - precision - variance * kept**2 * skew[group] * slope
             curvature += precision**2
         variance = min(max(variance + score / max(curvature, 1e-30), 0.0), 2 * variance + 1, LARGEST_VARIANCE)
@@ -46,7 +46,7 @@ def step_groups(
     """
     groups = len(edges) - 1
     longest = 0.0
-    pull, information, skew = np.empty(groups), np.empty(groups), np.empty(groups)
+    gradient, information, skew = np.empty(groups), np.empty(groups), np.empty(groups)
     for fit in range(len(odds)):
         for group in range(groups):
             firsts = seconds = thirds = 0.0
@@ -54,11 +54,11 @@ def step_groups(
             for row in range(np.uint64(edges[group]), np.uint64(edges[group + 1])):
                 first, second, third = _derivatives(odds[fit, row], y[row], weights[fit, row])
                 firsts, seconds, thirds = firsts + first, seconds + second, thirds + third
-            pull[group], information[group], skew[group] = firsts + seconds * effects[fit, group], seconds, thirds
-        variance[fit] += pace * (_best_variance(variance[fit], pull, information, skew) - variance[fit])
+            gradient[group], information[group], skew[group] = firsts + seconds * effects[fit, group], seconds, thirds
+        variance[fit] += pace * (_best_variance(variance[fit], gradient, information, skew) - variance[fit])
         for group in range(groups):
             spread = variance[fit] / (1 + variance[fit] * information[group])
-            move = min(max(spread * pull[group] - effects[fit, group], -1.0), 1.0)
+            move = min(max(spread * gradient[group] - effects[fit, group], -1.0), 1.0)
             effects[fit, group] += pace * move
             longest = max(longest, abs(move))
             # The move is allowed for to first order; the other terms are the slope of the log-determinant.

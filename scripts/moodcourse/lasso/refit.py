@@ -123,6 +123,6 @@ def _maximise(family: Logistic, x: Floats, prior: Floats, start: Floats | None =
                 break
         solution = trial
     # At a finite optimum the last step is tiny. Under separation it still moves some logit by about 1.
-    reach = np.abs(step) * np.abs(x).max(axis=0)
-    runaway = (reach > 1e-3 * reach.max()) & (np.abs(x @ step).max() > 0.05)
+    movement = np.abs(step) * np.abs(x).max(axis=0)
+    runaway = (movement > 1e-3 * movement.max()) & (np.abs(x @ step).max() > 0.05)
     return _Optimum(solution, information, loglik, runaway, converged)

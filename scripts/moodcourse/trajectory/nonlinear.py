@@ -124,9 +124,9 @@ class _Likelihood:
 
     def __call__(self, vector: Floats) -> tuple[float, Floats]:
         q = self._terms
-        _, loglik, by_mean, by_spread, by_residual, _ = self.condition(self.unpack(vector))
-        by_signed = by_spread[:q] * np.sign(vector[-q - 1 : -1])
-        return float(loglik.sum()), np.concatenate([by_mean[:, :q].ravel(), by_signed, [by_residual]])
+        _, loglik, mean_gradient, spread_gradient, residual_gradient, _ = self.condition(self.unpack(vector))
+        signed_gradient = spread_gradient[:q] * np.sign(vector[-q - 1 : -1])
+        return float(loglik.sum()), np.concatenate([mean_gradient[:, :q].ravel(), signed_gradient, [residual_gradient]])
 
     def information(self, parameters: NonlinearModel) -> Floats:
         return self.condition(parameters)[-1][:, : self._terms, : self._terms]

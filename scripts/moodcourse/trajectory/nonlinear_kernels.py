@@ -123,13 +123,14 @@ def condition(
     for patient in range(patients):
         most = max(most, starts[patient + 1] - starts[patient])
     f, d, dd = np.zeros(most), np.zeros((most, SLOTS)), np.zeros((most, SLOTS, SLOTS))
-    phi, trial, step, pull, tilt = np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS)
+    phi, trial, step = np.zeros(SLOTS), np.zeros(SLOTS), np.zeros(SLOTS)
+    phi_gradient, tilt = np.zeros(SLOTS), np.zeros(SLOTS)
     gram, hessian = np.zeros((SLOTS, SLOTS)), np.zeros((SLOTS, SLOTS))
     root, inverse = np.zeros((SLOTS, SLOTS)), np.zeros((SLOTS, SLOTS))
     loglik = np.zeros(patients)
-    by_mean = np.zeros(means.shape)
-    by_spread = np.zeros(SLOTS)
-    by_residual = 0.0
+    mean_gradient = np.zeros(means.shape)
+    spread_gradient = np.zeros(SLOTS)
+    residual_gradient = 0.0
     modes = anchor.copy()
     information = np.zeros((len(means), SLOTS, SLOTS))
     weight = 1 / residual
@@ -156,9 +157,9 @@ def condition(
                 continue
             best = squares + penalty
             for a in range(SLOTS):
-                u[a], pull[a] = trial[a], 0.0
+                u[a], phi_gradient[a] = trial[a], 0.0
                 for j in range(n):
-                    pull[a] += weight * d[j, a] * (scores[first + j] - f[j])
+                    phi_gradient[a] += weight * d[j, a] * (scores[first + j] - f[j])
                 for b in range(a + 1):
                     product = bend = 0.0
                     for j in range(n):
@@ -170,11 +171,11 @@ def condition(
             if gain > 1.0 or not _factorise(hessian, spreads, root):
                 _factorise(gram, spreads, root)
             for a in range(SLOTS):
-                step[a] = spreads[a] * pull[a] - u[a]
+                step[a] = spreads[a] * phi_gradient[a] - u[a]
             _solve(root, step)
             gain = size = 0.0
             for a in range(SLOTS):
-                gain += step[a] * (spreads[a] * pull[a] - u[a])
+                gain += step[a] * (spreads[a] * phi_gradient[a] - u[a])
                 size += step[a] ** 2
             if not gain > MODE_TOLERANCE:
                 break
@@ -182,15 +183,15 @@ def condition(
 
         _factorise(gram, spreads, root)
         loglik[patient] = -0.5 * (best + n * math.log(2 * math.pi * residual))
-        by_residual += 0.5 * (squares - n + SLOTS)
+        residual_gradient += 0.5 * (squares - n + SLOTS)
         for a in range(SLOTS):
             loglik[patient] -= math.log(root[a, a])
             for b in range(SLOTS):
                 step[b] = 1.0 if a == b else 0.0
             _solve(root, step)
-            by_residual -= 0.5 * step[a]
+            residual_gradient -= 0.5 * step[a]
             for b in range(SLOTS):
-                by_spread[a] -= gram[a, b] * spreads[b] * step[b]
+                spread_gradient[a] -= gram[a, b] * spreads[b] * step[b]
                 inverse[a, b] = spreads[a] * step[b] * spreads[b]
             tilt[a] = 0.0
         # tilt is the derivative of log det M / 2 by φ.
@@ -207,7 +208,7 @@ def condition(
             _factorise(gram, spreads, root)
         _solve(root, step)
         for a in range(SLOTS):
-            slope = pull[a] - tilt[a]
+            slope = phi_gradient[a] - tilt[a]
             for b in range(SLOTS):
                 slope += hessian[a, b] * spreads[b] * step[b]
                 lever = 0.0
@@ -215,7 +216,7 @@ def condition(
                     lever += gram[a, k] * inverse[k, b]
                 for k in range(SLOTS):
                     information[at, a, k] += ((1.0 if a == b else 0.0) - lever) * gram[b, k]
-            by_mean[at, a] += slope
-            by_spread[a] += slope * u[a] - pull[a] * step[a]
-            by_residual += step[a] * u[a]
-    return modes, loglik, by_mean, by_spread, by_residual, information
+            mean_gradient[at, a] += slope
+            spread_gradient[a] += slope * u[a] - phi_gradient[a] * step[a]
+            residual_gradient += step[a] * u[a]
+    return modes, loglik, mean_gradient, spread_gradient, residual_gradient, information

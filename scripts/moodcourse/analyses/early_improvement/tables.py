@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from moodcourse.analyses.early_improvement.names import MODEL_TITLES, outcome_title
-from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, p, share, tally
+from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, p, share, summary, tally
 from moodcourse.reporting.formats import (
     BLANK,
     mean_and_sd,
@@ -33,7 +33,10 @@ def _side(name: str, heading: str) -> list[Column]:
         mean, sd, n = (getattr(row, f"{statistic}_{name}") for statistic in ("mean", "sd", "n"))
         return f"{percent(mean) if row.is_share else mean_and_sd(mean, sd)}; n = {n:,}" if n else BLANK
 
-    return [*count(f"n_{name}"), *estimate(f"mean_{name}", heading, cell=cell), *estimate(f"sd_{name}")]
+    return [
+        *count(f"n_{name}"),
+        *summary(f"n_{name}", estimate(f"mean_{name}", heading, cell=cell) + estimate(f"sd_{name}")),
+    ]
 
 
 _FIT = [

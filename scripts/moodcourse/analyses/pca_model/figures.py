@@ -134,8 +134,8 @@ def comparison_figure(comparison: pd.DataFrame) -> Figure:
 
 
 def study_figure(study: pd.DataFrame) -> Figure:
-    reach = Z_95 * study["excess_mcse"]
-    study = study.assign(excess_low=study["excess"] - reach, excess_high=study["excess"] + reach)
+    margin = Z_95 * study["excess_mcse"]
+    study = study.assign(excess_low=study["excess"] - margin, excess_high=study["excess"] + margin)
     panels = {f"True curves: {MODELS[name]}": rows for name, rows in study.groupby("generator", sort=False)}
     return _excess_figure(panels, "RMSE against the true curves")
 

@@ -14,8 +14,8 @@ Model = TypeVar("Model")
 
 def draw_folds(panel: Panel, folds: int, seed: int, index: int = 0) -> Integers:
     """Each patient's fold. Patients are dealt out by number of visits, so that every fold has late visits."""
-    luck = stream(seed, "pca_model folds", index).random(len(panel))
-    return np.argsort(np.lexsort((luck, panel.seen.sum(axis=1)))) % min(folds, len(panel))
+    tie_break = stream(seed, "pca_model folds", index).random(len(panel))
+    return np.argsort(np.lexsort((tie_break, panel.seen.sum(axis=1)))) % min(folds, len(panel))
 
 
 def out_of_fold(

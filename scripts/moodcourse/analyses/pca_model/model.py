@@ -85,5 +85,5 @@ def scores_given(model: ComponentModel, panel: Panel, visits: int) -> Estimate:
 
 
 def _band(name: str, estimate: Estimate) -> dict[str, Floats]:
-    reach = Z_95 * np.sqrt(estimate.variance)
-    return {name: estimate.value, f"{name}_low": estimate.value - reach, f"{name}_high": estimate.value + reach}
+    margin = Z_95 * np.sqrt(estimate.variance)
+    return {name: estimate.value, f"{name}_low": estimate.value - margin, f"{name}_high": estimate.value + margin}

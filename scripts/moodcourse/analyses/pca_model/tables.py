@@ -1,7 +1,7 @@
 """The tables of a PCA population model."""
 
 from moodcourse.analyses.pca_model.names import MODELS
-from moodcourse.reporting.declared import NOTE, Table, count, estimate, index, label, limits, share, tally
+from moodcourse.reporting.declared import NOTE, Table, count, estimate, index, label, limits, share, summary, tally
 from moodcourse.reporting.formats import BLANK, mean_and_sd, percent, significant, with_interval
 
 _MODEL = label("model", "Model", cell=lambda row: MODELS[row.model])
@@ -59,7 +59,15 @@ VARIANCES = Table(
     "An eigenvalue of the observed covariance includes the residual variance; the REML variance does not.",
 )
 MEANS = Table(
-    "means", [label("arm week"), count("n"), estimate("observed_mean mean standard_error"), limits("mean"), NOTE]
+    "means",
+    [
+        label("arm week"),
+        count("n"),
+        summary("n", estimate("observed_mean")),
+        estimate("mean standard_error"),
+        limits("mean"),
+        NOTE,
+    ],
 )
 LOADINGS = Table("loadings", [index("component"), label("week"), estimate("loading effect mean")])
 FORECASTS = Table(
@@ -109,7 +117,7 @@ PREDICTIVE_CHECK = Table(
         label("dataset arm week"),
         count("n"),
         index("percentile"),
-        estimate("observed completed"),
+        summary("n", estimate("observed completed")),
         estimate("expected", interval=True),
         label("scale_minimum"),
     ],

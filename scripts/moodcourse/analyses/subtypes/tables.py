@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, share, tally
+from moodcourse.reporting.declared import NOTE, Column, Table, count, estimate, index, label, share, summary, tally
 from moodcourse.reporting.formats import (
     BLANK,
     interval,
@@ -53,14 +53,17 @@ OUTCOMES = Table(
         label("kind"),
         count("n", "Eligible"),
         count("n_with_event", "With an event"),
-        estimate("mean", "Mean (SE)", cell=lambda row: mean_and_sd(row.mean, row.mean_se, 3)),
-        estimate("mean_se lower_quartile"),
-        estimate(
-            "median",
-            "Median (quartiles)",
-            cell=lambda row: interval(row.median, row.lower_quartile, row.upper_quartile, 3),
+        summary("n", estimate("mean", "Mean (SE)", cell=lambda row: mean_and_sd(row.mean, row.mean_se, 3))),
+        summary("n", estimate("mean_se lower_quartile")),
+        summary(
+            "n",
+            estimate(
+                "median",
+                "Median (quartiles)",
+                cell=lambda row: interval(row.median, row.lower_quartile, row.upper_quartile, 3),
+            ),
         ),
-        estimate("upper_quartile"),
+        summary("n", estimate("upper_quartile")),
     ],
     "The outcomes",
     "The weighted mean of each respondent's rate, or the share with the event, among those eligible.",

@@ -45,8 +45,8 @@ def pool_trials(trials: pd.DataFrame) -> pd.DataFrame:
 
 def _mean(name: str, values: pd.Series, least: float = 0) -> dict[str, float]:
     mean = values.mean()
-    reach = stdtrit(values.count() - 1, 0.975) * values.sem() if values.count() > 1 else nan
-    return {name: mean, f"{name}_low": max(mean - reach, least), f"{name}_high": min(mean + reach, 1)}
+    margin = stdtrit(values.count() - 1, 0.975) * values.sem() if values.count() > 1 else nan
+    return {name: mean, f"{name}_low": max(mean - margin, least), f"{name}_high": min(mean + margin, 1)}
 
 
 def selection_frequencies(batches: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -39,8 +39,8 @@ def findings(settings: PcaModelConfig, tables: Tables) -> Iterator[str]:
     )
     if len(tables["simulation_study"]):
         for generator, rows in tables["simulation_study"].groupby("generator", sort=False):
-            reach = Z_95 * rows["excess_mcse"]
-            verdict = _verdict(rows.assign(excess_low=rows["excess"] - reach, excess_high=rows["excess"] + reach))
+            margin = Z_95 * rows["excess_mcse"]
+            verdict = _verdict(rows.assign(excess_low=rows["excess"] - margin, excess_high=rows["excess"] + margin))
             if verdict:
                 yield f"Simulation study, with {MODELS[generator]} as the true curves: {verdict}"
 

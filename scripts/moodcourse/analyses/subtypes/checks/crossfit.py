@@ -57,13 +57,13 @@ def out_of_fold(
     used = values.count(axis="columns")
     # Folds without a model all give 0.5, and that shows no certainty.
     error = values.sem(axis="columns").replace(0, np.nan)
-    reach = CROSS_VALIDATION_WIDENING * stdtrit(used - 1, 0.975) * error
+    margin = CROSS_VALIDATION_WIDENING * stdtrit(used - 1, 0.975) * error
     aucs = by_fold[0][["outcome", "top_percent", "label", "marker"]].assign(
         n=sum(table["n"] for table in by_fold),
         events=sum(table["events"] for table in by_fold),
         auc=mean,
-        auc_low=(mean - reach).clip(0, 1),
-        auc_high=(mean + reach).clip(0, 1),
+        auc_low=(mean - margin).clip(0, 1),
+        auc_high=(mean + margin).clip(0, 1),
         folds=used,
         note=np.where(used < len(folds), "left out: folds in which no pair of respondents differs in it", ""),
     )
