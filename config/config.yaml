@@ -25,6 +25,7 @@ analyses:
       - {start: 26, weeks: 26, datasets: [study_a]}
       - {start: 0, weeks: 52, datasets: [study_b]}
     bootstrap: 100
+  effect: {method: treatment_effect, dataset: escitalopram}
   classes:
     method: growth_mixture
     dataset: escitalopram

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from moodcourse.analyses.pca_model.estimator import PCAModel
     from moodcourse.analyses.principal_points.estimator import PrincipalPoints
     from moodcourse.analyses.subtypes.estimator import Subtypes
+    from moodcourse.analyses.treatment_effect.estimator import TreatmentEffect
     from moodcourse.data.dataset import Dataset
     from moodcourse.data.survey import Survey
     from moodcourse.errors import Refusal
@@ -36,11 +37,12 @@ _HOMES = {
     "Refusal": "errors",
     "Subtypes": "analyses.subtypes.estimator",
     "Survey": "data.survey",
+    "TreatmentEffect": "analyses.treatment_effect.estimator",
     "load": "analyses.fitted",
 }
 __all__ = [
     "Dataset", "EarlyImprovement", "FittedAnalysis", "FittedModel", "GrowthMixture", "PCAModel", "PrincipalPoints",
-    "Refusal", "Subtypes", "Survey", "load",
+    "Refusal", "Subtypes", "Survey", "TreatmentEffect", "load",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

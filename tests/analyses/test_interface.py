@@ -13,6 +13,7 @@ import moodcourse as mc
 from moodcourse.config.analysis import METHODS
 from moodcourse.data.readers.harmonise import harmonise
 from support.data import REFERENCE, ROOT
+from support.interface import METHODS_OF_FORMAT_1, stored_model
 
 KEYS = {"subject": "id", "time": "week", "score": "madrs", "scale": "madrs"}
 
@@ -92,7 +93,7 @@ def leaves(value, *keys):
 @pytest.mark.parametrize("method", METHODS)
 def test_no_entry_of_a_model_can_be_changed_or_removed_unnoticed(method, tmp_path):
     path = tmp_path / "model.json"
-    mc.load(REFERENCE / f"{method}_model_v1.json").save(path)
+    mc.load(stored_model(method)).save(path)
     text = path.read_text("utf-8")
     for *parents, key in leaves(json.loads(text)):
         for replacement in (..., 12345.5, "x"):
@@ -107,7 +108,7 @@ def test_no_entry_of_a_model_can_be_changed_or_removed_unnoticed(method, tmp_pat
                 mc.load(path)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHODS_OF_FORMAT_1)
 def test_a_model_of_format_1_with_an_entry_missing_is_refused(method, tmp_path):
     stored = json.loads((REFERENCE / f"{method}_model_v1.json").read_text("utf-8"))
     for key in stored:

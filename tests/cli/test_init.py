@@ -77,3 +77,13 @@ def test_a_file_without_visits_is_pointed_to_the_page_on_surveys(tmp_path):
     (tmp_path / "survey.csv").write_text("SEQN,DPQ010,WTMEC2YR\n1,0,2.5\n2,3,1.5\n")
     assert main(["init", "survey.csv"]) == 0
     assert "docs/surveys.md" in (tmp_path / "config.yaml").read_text()
+
+
+@pytest.mark.parametrize("arms", [["Placebo", "Drug"], ["Drug"]])
+def test_the_treatment_effect_is_drafted_for_a_trial_with_a_control_arm(arms, tmp_path):
+    rows = [f"{number},{arm},{week},20" for number, arm in enumerate(arms) for week in (0, 4)]
+    (tmp_path / "trial.csv").write_text("\n".join(["id,arm,week,madrs", *rows]))
+    assert main(["init", "trial.csv"]) == 0
+    head, analyses = (tmp_path / "config.yaml").read_text().split("# analyses:")
+    (tmp_path / "config.yaml").write_text(head + "analyses:" + analyses.replace("\n# ", "\n"))
+    assert bool(load_config(read_config("config.yaml")).analyses_using("treatment_effect")) == (len(arms) > 1)

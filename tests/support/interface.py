@@ -5,8 +5,15 @@ import json
 import pandas as pd
 
 import moodcourse as mc
+from support.data import REFERENCE
 
-ESTIMATORS = [mc.PrincipalPoints, mc.GrowthMixture, mc.Subtypes, mc.PCAModel, mc.EarlyImprovement]
+ESTIMATORS = [mc.PrincipalPoints, mc.GrowthMixture, mc.Subtypes, mc.PCAModel, mc.EarlyImprovement, mc.TreatmentEffect]
+METHODS_OF_FORMAT_1 = ["principal_points", "growth_mixture", "subtypes", "pca_model", "early_improvement"]
+
+
+def stored_model(method):
+    """In the first format that the method had."""
+    return REFERENCE / f"{method}_model_v{1 if method in METHODS_OF_FORMAT_1 else 2}.json"
 
 
 def datasets_of(project, name):

@@ -7,7 +7,7 @@ from moodcourse.config.outline import Outline
 from moodcourse.config.section import Name, Section, Several
 from moodcourse.errors import suggestion
 
-METHODS = ("principal_points", "growth_mixture", "subtypes", "pca_model", "early_improvement")
+METHODS = ("principal_points", "growth_mixture", "subtypes", "pca_model", "early_improvement", "treatment_effect")
 MAX_RESAMPLES = 100_000
 
 

@@ -20,10 +20,18 @@ from moodcourse.config.principal_points import PrincipalPointsConfig
 from moodcourse.config.section import Name, Section
 from moodcourse.config.subtypes import SubtypesConfig
 from moodcourse.config.survey import SurveyConfig, is_survey
+from moodcourse.config.treatment_effect import TreatmentEffectConfig
 from moodcourse.config.validation_study import ValidationStudyConfig
 from moodcourse.errors import suggestion
 
-AnyAnalysis = PrincipalPointsConfig | GrowthMixtureConfig | SubtypesConfig | PcaModelConfig | EarlyImprovementConfig
+AnyAnalysis = (
+    PrincipalPointsConfig
+    | GrowthMixtureConfig
+    | SubtypesConfig
+    | PcaModelConfig
+    | EarlyImprovementConfig
+    | TreatmentEffectConfig
+)
 
 
 _UNUSABLE = "The config cannot be used."

@@ -25,12 +25,15 @@ class _Share(NamedTuple):
     """Of each patient. Its squares sum to the variance."""
 
 
-def response_table(sample: Sample) -> pd.DataFrame:
-    """One row for each arm against the control; without a control, for each arm alone."""
+def response_table(sample: Sample, at_most: float | None = None) -> pd.DataFrame:
+    """One row for each arm against the control; without a control, for each arm alone.
+
+    With `at_most`, the outcome is a last score no higher than that, which is remission.
+    """
     control = sample.about.control if sample.about.control in sample.arms else None
     arms = [arm for arm in sample.arms if arm != control]
     try:
-        response = _Response(sample)
+        response = _Response(sample, at_most)
         rows = [response.row(arm, control) for arm in arms]
     except Unidentified as reason:
         rows = [{"arm": arm, "note": f"not estimable: {reason}"} for arm in arms]
@@ -40,7 +43,7 @@ def response_table(sample: Sample) -> pd.DataFrame:
 class _Response:
     """A patient seen at the last visit counts as 0 or 1, and any other by their probability given their own scores."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, at_most: float | None) -> None:
         if not sample.has_baseline or not sample.attended[1:]:
             raise Unidentified("it needs a baseline and a later visit")
         minimum = sample.about.scale.minimum
@@ -51,7 +54,8 @@ class _Response:
         used = (scores[:, 0] > minimum) & pd.notna(arm) & (sample.trial_ends == sample.last_visit)
         self._sample, self._arm, self._scores = sample, arm[used], scores[used]
         self._trial = pd.factorize(sample.subjects["trial"][used])[0]
-        self._limits = (self._scores[:, 0] + minimum) / 2 + 1e-9
+        halved = (self._scores[:, 0] + minimum) / 2
+        self._limits = (halved if at_most is None else np.full_like(halved, at_most)) + 1e-9
         self._values: Floats = (self._scores[:, -1] <= self._limits).astype(float)
         self._model = None
         if np.isnan(self._scores[:, -1]).any():

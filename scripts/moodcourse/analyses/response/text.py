@@ -30,21 +30,22 @@ def response_findings(response: pd.DataFrame) -> Iterator[str]:
         opening = f"By week {row.week:.3g}, the score had halved in "
         if not row.control:
             yield (
-                f"{opening}{with_interval(row, 'share', 0, 100)} percent of {row.n:,} "
+                f"{opening}{with_interval(row, 'share', 0, 100)} percent of {row.n:,.0f} "
                 f"patients{where}{_missed(row.n - row.n_seen)}."
             )
             continue
-        pooled = f", standardised over {row.trials} trials" * (row.trials > 1)
+        pooled = f", standardised over {row.trials:.0f} trials" * (row.trials > 1)
         yield (
-            f"{opening}{percent(row.share)} of {row.n:,} patients{where} and {percent(row.control_share)} of "
-            f"{row.control_n:,} in arm {row.control}{_missed(row.n + row.control_n - row.n_seen - row.control_n_seen)}"
+            f"{opening}{percent(row.share)} of {row.n:,.0f} patients{where} and {percent(row.control_share)} of "
+            f"{row.control_n:,.0f} in arm {row.control}"
+            f"{_missed(row.n + row.control_n - row.n_seen - row.control_n_seen)}"
             f"{pooled}. The difference in response is {with_interval(row, 'difference', 1, 100)} percentage points, "
             f"{_verdict(row)}."
         )
 
 
-def _missed(patients: int) -> str:
-    return f", counting the {patients:,} not seen then by their probability of it" if patients else ""
+def _missed(patients: float) -> str:
+    return f", counting the {patients:,.0f} not seen then by their probability of it" if patients else ""
 
 
 def _verdict(row: Any) -> str:

@@ -36,13 +36,18 @@ def draft_config(paths: Sequence[str], encoding: str | None = None, sheet: str |
         name = re.sub(r"[^a-z0-9]+", "_", Path(scores.path).stem.lower())[:50].strip("_") or "trial"
         name += f"_{len(datasets) + 1}" if name in datasets else ""
         datasets[name] = _dataset(scores, next(iter(roles["subjects"]), None), next(iter(roles["relapse"]), None))
-    analysis = entry("partition", {"method": "principal_points", "dataset": next(iter(datasets))})
+    analyses = [
+        entry("effect" if len(datasets) == 1 else f"effect_{name}", {"method": "treatment_effect", "dataset": name})
+        for name, body in datasets.items()
+        if any(line.startswith("control:") for line in body)
+    ]
+    analyses.append(entry("partition", {"method": "principal_points", "dataset": next(iter(datasets))}))
     lines = [
         "# Drafted from the files' column names, so read it through. docs/config.md has every key.",
         *nested("datasets", [line for name, body in datasets.items() for line in nested(flow_style(name), body)]),
         "",
         "# Without analyses, a run gives the data check alone.",
-        *(f"# {line}" for line in nested("analyses", [analysis])),
+        *(f"# {line}" for line in nested("analyses", analyses)),
     ]
     return "\n".join(lines) + "\n"
 

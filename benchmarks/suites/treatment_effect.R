@@ -1,0 +1,6 @@
+suppressMessages(library(mmrm))
+visits <- transform(read.csv(commandArgs(TRUE)[1]), subject = factor(subject), visit = factor(week), arm = factor(arm))
+fit <- function() mmrm(change ~ baseline * visit + arm * visit + us(visit | subject), visits)
+model <- fit()
+seconds <- median(replicate(5, sum(system.time(fit())[1:2])))
+cat(jsonlite::toJSON(list(seconds = seconds, loglik = as.numeric(logLik(model))), auto_unbox = TRUE, digits = NA))

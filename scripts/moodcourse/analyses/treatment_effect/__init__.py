@@ -1,0 +1,1 @@
+"""The treatment effect, as a trial report gives it."""

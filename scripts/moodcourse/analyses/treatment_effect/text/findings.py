@@ -1,0 +1,118 @@
+"""What the report says of a treatment effect, and its cautions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from moodcourse.analyses.response.text import arm_cautions, response_findings
+from moodcourse.analyses.treatment_effect.covariance import UNSTRUCTURED
+from moodcourse.analyses.treatment_effect.tables import ASSUMPTIONS, MAR
+from moodcourse.config.scales import Scale
+from moodcourse.data.attendance import well_attended
+from moodcourse.evaluation.intervals import LEVEL
+from moodcourse.reporting.flow import flow_notes
+from moodcourse.reporting.formats import listing, number, p_statement, percent, with_interval
+from moodcourse.reporting.tables import Tables
+
+
+def findings(scale: Scale, tables: Tables) -> Iterator[str]:
+    contrasts = tables["contrasts"]
+    for _, rows in contrasts[contrasts["assumption"] == MAR].groupby("arm", sort=False):
+        yield from _effect(rows, tables["means"])
+    yield from response_findings(tables["response"])
+    for row in tables["remission"].itertuples():
+        yield _remission(row, scale)
+    final = contrasts[(contrasts["week"] == contrasts["week"].max()) & (contrasts["assumption"] != MAR)]
+    for point in tables["tipping_point"].itertuples():
+        yield from _sensitivity(point, final[final["arm"] == point.arm].dropna(subset="estimate"))
+    for row in tables["heterogeneity"].dropna(subset="p_value").itertuples():
+        verdict = "differs" if row.p_value < LEVEL else "is not shown to differ"
+        yield f"The effect of arm {row.arm} {verdict} between {row.strata} {row.by}s ({p_statement(row.p_value)})."
+
+
+def _effect(rows: pd.DataFrame, means: pd.DataFrame) -> Iterator[str]:
+    *_, last = rows.itertuples()
+    where = ""
+    if pd.isna(last.estimate):
+        yield f"At week {last.week:.3g}, the effect of arm {last.arm} is {last.note}."
+        if rows["estimate"].isna().all():
+            return
+        *_, last = rows.dropna(subset="estimate").itertuples()
+        where = ", the last visit at which they can be compared"
+    change = means[means["week"] == last.week].set_index("arm")["estimate"]
+    changes = ""
+    if change[[last.arm, last.control]].notna().all():
+        changes = f" The mean changes are {number(change[last.arm])} and {number(change[last.control])}."
+    verdict = "which does not rule out no difference"
+    if last.p_value < LEVEL:
+        verdict = f"in favour of arm {last.arm if last.estimate < 0 else last.control}"
+    yield (
+        f"At week {last.week:.3g}{where}, arm {last.arm} differs from arm {last.control} in change from baseline by "
+        f"{with_interval(last, 'estimate')} points ({p_statement(last.p_value)}), {verdict}.{changes}"
+    )
+
+
+def _remission(row: Any, scale: Scale) -> str:
+    if pd.isna(row.share):
+        return f"Remission in arm {row.arm} is {row.note}."
+    verdict = "which does not rule out no difference"
+    if row.difference_low > 0:
+        verdict = f"a number needed to treat of {with_interval(row, 'nnt', 1)}"
+    elif row.difference_high < 0:
+        verdict = f"in favour of arm {row.control}"
+    return (
+        f"Remission, a score of at most {scale.remission:g} at week {row.week:.3g}, was reached by "
+        f"{percent(row.share)} in arm {row.arm} and {percent(row.control_share)} in arm {row.control}. "
+        "The difference is "
+        f"{with_interval(row, 'difference', 1, 100)} percentage points, {verdict}."
+    )
+
+
+def _sensitivity(point: Any, assumed: pd.DataFrame) -> Iterator[str]:
+    if assumed.empty or not point.n_left:
+        return
+    effects = listing(
+        f"{with_interval(row, 'estimate')} by {ASSUMPTIONS[row.assumption].lower()}" for row in assumed.itertuples()
+    )
+    tipping = ""
+    if pd.notna(point.shift):
+        tipping = (
+            f" The benefit loses its significance if they scored {number(point.shift, 1)} points "
+            f"({number(point.shift_in_sd)} SD) worse than patients like them who stayed."
+        )
+    yield (
+        f"Of {point.n:,} patients in arm {point.arm}, {point.n_left:,} left early. Had they gone on like those of arm "
+        f"{assumed['control'].iloc[0]}, the difference would be {effects}.{tipping}"
+    )
+
+
+def cautions(tables: Tables) -> Iterator[str]:
+    (model,) = tables["model"].itertuples()
+    if model.covariance != UNSTRUCTURED:
+        yield (
+            f"The covariance between visits is {model.covariance}, since {model.note}. The intervals and tests rely on "
+            "that form being right."
+        )
+    contrasts = tables["contrasts"]
+    if model.n_in_shorter_trials:
+        yield (
+            f"{model.n_in_shorter_trials:,} of {model.n:,} patients were in trials that ended before week "
+            f"{contrasts['week'].max():.3g}, so the model extends their courses. Set week to compare them where they "
+            "were seen."
+        )
+    if (arms := contrasts["arm"].nunique()) > 1:
+        yield f"{arms} arms are each compared with the control. No p-value or interval is adjusted for that."
+    means = tables["means"]
+    sizes = tables["arms"].set_index("arm")["n"]
+    for row in means[(means["week"] == means["week"].max()) & (means["n"] > 0)].itertuples():
+        if not well_attended(row.n, sizes[row.arm]):
+            yield (
+                f"Only {row.n:,} of {sizes[row.arm]:,} patients in arm {row.arm} were seen at week {row.week:.3g}, so "
+                "its mean there rests largely on the model."
+            )
+    for arm, rows in means[means["n"] == 0].groupby("arm", sort=False):
+        weeks = listing((f"{week:.3g}" for week in rows["week"]), "or")
+        yield f"Nobody in arm {arm} was seen at week {weeks}, so it has no mean there."
+    yield from arm_cautions(tables["arms"])
+    yield from flow_notes(tables["flow"])
