@@ -24,6 +24,7 @@ analyses:
       - {start: 14, weeks: 12, datasets: [study_a]}
       - {start: 26, weeks: 26, datasets: [study_a]}
       - {start: 0, weeks: 52, datasets: [study_b]}
+  effect: {method: treatment_effect, dataset: escitalopram}
   classes:
     method: growth_mixture
     dataset: escitalopram

@@ -6,8 +6,11 @@ visits$arm <- factor(visits$arm, c("placebo", "high", "low"))
 
 answer <- function(terms, covariance = "us", data = visits) {
   formula <- paste0("change ~ baseline * visit + arm * visit", terms, " + ", covariance, "(visit | subject)")
-  # The default optimiser stops while the degrees of freedom still move in the first decimal.
-  model <- mmrm(as.formula(formula), data, optimizer = "nlminb", optimizer_control = list(rel.tol = 1e-13))
+  # Closer to the optimum than the default optimiser stops.
+  model <- mmrm(
+    as.formula(formula), data, vcov = if (covariance == "us") "Asymptotic" else "Empirical-Jackknife",
+    optimizer = "nlminb", optimizer_control = list(rel.tol = 1e-13)
+  )
   patients <- data[!duplicated(data$subject), ]
   at <- list(baseline = mean(patients$baseline), age = mean(patients$age))
   grid <- emmeans::emmeans(model, ~ arm | visit, at = at[names(at) %in% all.vars(as.formula(formula))])

@@ -54,7 +54,7 @@ analyses:
     leave_one_trial_out_models: [total]
     folds: 3
     bootstrap: 3
-  effect: {method: treatment_effect, dataset: trials, week: 6, adjust_for: [AGE]}
+  effect: {method: treatment_effect, dataset: escitalopram, week: 6, adjust_for: [AGE]}
 
 figures: {dpi: 72}
 validation_study: {datasets: 1}

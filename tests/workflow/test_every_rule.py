@@ -40,7 +40,7 @@ def test_the_resolved_config_reruns_nothing(every_rule):
         ({"analyses.course.folds": 4}, {"course"}),
         ({"analyses.components.folds": 4}, {"components"}),
         ({"analyses.early.folds": 4}, {"early"}),
-        ({"datasets.escitalopram.seed": 2}, {"escitalopram", "classes", "components"}),
+        ({"datasets.escitalopram.seed": 2}, {"escitalopram", "classes", "components", "effect"}),
         ({"datasets.survey.seed": 2}, {"survey", "course"}),
         ({"seed": 2}, set(EVERY_RULE["analyses"])),
     ],

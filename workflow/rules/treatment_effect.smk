@@ -5,7 +5,15 @@ rule treatment_effect_fit:
     input:
         training_files,
     output:
-        makes(EFFECT, "model.json", "tables/model.csv", "tables/means.csv", "tables/strata.csv", "tables/heterogeneity.csv", "tables/flow.csv"),
+        makes(
+            EFFECT,
+            "model.json",
+            "tables/model.csv",
+            "tables/means.csv",
+            "tables/strata.csv",
+            "tables/heterogeneity.csv",
+            "tables/flow.csv",
+        ),
     log:
         "logs/treatment_effect_fit/{analysis}.log",
     conda:

@@ -18,6 +18,7 @@ from moodcourse.seeds import stream
 
 WEEKS = np.array([0.0, 1, 2, 4, 6, 8])
 SCALE = SCALES["madrs"]
+REMISSION = 10
 # Patients, and the trials that they are spread over.
 SIZES = {60: 1, 1357: 5}
 EFFECTS = (0, 4)
@@ -55,7 +56,7 @@ def true_differences(effect: float) -> dict[str, float]:
     for on_drug in (True, False):
         scores = draw_scores(np.full(TRUTH_PATIENTS, on_drug), effect, stream(1, "truth of the treatment effect"))
         last = scores[:, -1]
-        arms.append(np.array([last.mean(), np.mean(2 * last <= scores[:, 0]), np.mean(last <= SCALE.remission)]))
+        arms.append(np.array([last.mean(), np.mean(2 * last <= scores[:, 0]), np.mean(last <= REMISSION)]))
     return dict(zip(("change", "response", "remission"), arms[0] - arms[1], strict=True))
 
 
@@ -64,7 +65,7 @@ def one_run(patients: int, effect: float, truth: dict[str, float], run: int) -> 
     trial = Trial.of(draw_trial(patients, effect, rng, SIZES[patients]))
     model = Mmrm.of(trial)
     found = {"change": [model.contrasts()[-1][f"estimate{end}"] for end in ("", "_low", "_high")]}
-    for outcome, at_most in {"response": None, "remission": SCALE.remission}.items():
+    for outcome, at_most in {"response": None, "remission": REMISSION}.items():
         row = response_table(trial.sample, at_most).iloc[0]
         found[outcome] = [row[f"difference{end}"] for end in ("", "_low", "_high")]
     result = {"left": trial.left.mean()}
@@ -81,6 +82,13 @@ def one_run(patients: int, effect: float, truth: dict[str, float], run: int) -> 
     return result
 
 
+def many_visits_run(run: int) -> dict[str, float]:
+    """No effect, and too many visits for an unstructured covariance. The true one has neither simpler form."""
+    rng = stream(1, "validation of 30 visits", run)
+    row = Mmrm.of(Trial.of(draw_trial(50, 0, rng, weeks=np.linspace(0, 8, 31)))).contrasts()[-1]
+    return {"bias": row["estimate"], "rejected": row["p_value"] < LEVEL}
+
+
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000, help="for each size and effect; default: %(default)s")
@@ -91,3 +99,5 @@ if __name__ == "__main__":
             results = pd.DataFrame(one_run(patients, effect, truth, run) for run in range(runs)).astype(float)
             print(f"\n{patients:,} simulated patients; true differences: {pd.Series(truth).round(3).to_dict()}")
             print(results.agg(["mean", "sem"]).T.round(4).to_string(), flush=True)
+    results = pd.DataFrame(map(many_visits_run, range(runs // 4))).astype(float)
+    print(f"\n50 simulated patients, 30 visits\n{results.agg(['mean', 'sem']).T.round(4).to_string()}")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from moodcourse.analyses.treatment_effect import tables
 from moodcourse.analyses.treatment_effect.covariance import COMPOUND_SYMMETRY, TOEPLITZ, UNSTRUCTURED, Structure
 from moodcourse.analyses.treatment_effect.design import Design
 from moodcourse.analyses.treatment_effect.reml import Estimate, Fit, NotConverged, fit_reml
+from moodcourse.analyses.treatment_effect.sandwich import Sandwich
 from moodcourse.analyses.treatment_effect.trial import Trial
 from moodcourse.arrays import Floats, Integers
 from moodcourse.errors import Refusal
@@ -98,7 +100,23 @@ class Mmrm:
         return self._estimate(np.eye(self.design.n_predictors)[arm], visit)
 
     def _estimate(self, predictors: Floats, visit: int) -> Estimate | None:
-        return self.fit.estimate(predictors, visit) if self.design.is_estimable(predictors, visit) else None
+        return self._errors.estimate(predictors, visit) if self.design.is_estimable(predictors, visit) else None
+
+    @cached_property
+    def _errors(self) -> Fit | Sandwich:
+        """A simpler covariance is not trusted for the errors: at 30 visits, its own rejected in 11% of null trials."""
+        at = self.fit.optimum
+        if at.structure.name == UNSTRUCTURED:
+            return self.fit
+        return Sandwich(at, self.trial.predictors, self.trial.changes)
+
+    def widening(self, arm: int, visit: int) -> float:
+        """The effect's standard error, over what the covariance alone would give."""
+        difference = np.eye(self.design.n_predictors)[arm]
+        return (
+            self._errors.estimate(difference, visit).standard_error
+            / self.fit.estimate(difference, visit).standard_error
+        )
 
     def _columns(self, estimate: Estimate | None, arms: list[int], visit: int) -> dict[str, Any]:
         if estimate:

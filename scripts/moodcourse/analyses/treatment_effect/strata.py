@@ -27,6 +27,7 @@ def strata_table(model: Mmrm) -> pd.DataFrame:
         cells = trial.subjects.groupby([coding.name, "arm"]).indices
         for arm in range(1, len(arms)):
             overall = model.effect(arm, last)
+            widening = model.widening(arm, last) if overall else 1.0
             for level in coding.levels:
                 sides = [cells.get((level, arms[each]), np.array([], dtype=np.int64)) for each in (arm, 0)]
                 if not len(sides[0]) and len(arms) > 2:
@@ -38,7 +39,7 @@ def strata_table(model: Mmrm) -> pd.DataFrame:
                     rows.append(row | {"note": "not estimable: it needs a patient of each arm at this visit"})
                     continue
                 gaps, variances = zip(*(_last_mean(model, residuals, side) for side in sides), strict=True)
-                effect = inference(overall.value + gaps[0] - gaps[1], np.sqrt(sum(variances)), overall.df)
+                effect = inference(overall.value + gaps[0] - gaps[1], widening * np.sqrt(sum(variances)), overall.df)
                 rows.append(row | effect | {"note": ""})
     return tables.STRATA.frame(rows)
 

@@ -181,7 +181,7 @@ class Trial:
     @cached_property
     def followed(self) -> Flags:
         """Those with a score after baseline, to whom the model is fitted."""
-        return self.seen.any(axis=1)
+        return self.seen.sum(axis=1) > 0
 
     @cached_property
     def attendance(self) -> Integers:

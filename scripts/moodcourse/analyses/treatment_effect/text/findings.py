@@ -91,8 +91,8 @@ def cautions(tables: Tables) -> Iterator[str]:
     (model,) = tables["model"].itertuples()
     if model.covariance != UNSTRUCTURED:
         yield (
-            f"The covariance between visits is {model.covariance}, since {model.note}. The intervals and tests rely on "
-            "that form being right."
+            f"The covariance between visits is {model.covariance}, since {model.note}. Standard errors allow for that "
+            "form being wrong, but the allowance for drop-out does not."
         )
     contrasts = tables["contrasts"]
     if model.n_in_shorter_trials:

@@ -12,6 +12,9 @@ from moodcourse.reporting.tables import Tables
 def methods(about: Description, tables: Tables) -> Iterator[str]:
     (model,) = tables["model"].fillna({"adjusted_for": ""}).itertuples()
     weeks = tables["means"]["week"].unique()
+    errors = "Satterthwaite's"
+    if model.covariance != UNSTRUCTURED:
+        errors = "Mancl and DeRouen's sandwich standard errors and Bell and McCaffrey's"
     yield (
         f"Change from baseline on the {about.scale} at {weeks_listed(weeks)} was analysed in the {model.n:,} patients "
         f"of {about.name} who had a baseline and a later score, by a mixed model for repeated measures. It had terms "
@@ -19,7 +22,7 @@ def methods(about: Description, tables: Tables) -> Iterator[str]:
         f"{f', and for {model.adjusted_for}' * bool(model.adjusted_for)}"
         f"{', with trial by visit' * model.trial_by_visit}. The covariance between visits was "
         f"{model.covariance}{f', since {model.note}' * (model.covariance != UNSTRUCTURED)}. Estimation was by "
-        "restricted maximum likelihood, with Satterthwaite's degrees of freedom, and missed visits were taken to be "
+        f"restricted maximum likelihood, with {errors} degrees of freedom, and missed visits were taken to be "
         f"missing at random. The primary contrast was at week {weeks[-1]:.3g}. Least-squares means were taken at the "
         "patients' mean baseline and covariates. Tests were two-sided and not adjusted for multiplicity."
     )
