@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from moodcourse.analyses.tables import RESPONSE
-from moodcourse.reporting.declared import NOTE, Table, count, estimate, label, p, tally
+from moodcourse.reporting.declared import NOTE, Table, count, estimate, label, p, summary, tally
 
 MAR, JUMP, COPY = "mar", "jump_to_reference", "copy_reference"
 ASSUMPTIONS = {MAR: "Missing at random", JUMP: "Jump to reference", COPY: "Copy reference"}
@@ -33,7 +33,7 @@ MEANS = Table(
         _ARM,
         _WEEK,
         count("n", "Seen"),
-        estimate("observed", "Observed mean"),
+        summary("n", estimate("observed", "Observed mean")),
         estimate("estimate", "Least-squares mean (95% CI)", interval=True),
         estimate("standard_error", "SE"),
         estimate("df p_value"),
