@@ -1,4 +1,4 @@
-"""The repeated-measures model against mmrm, and the time of the jackknife."""
+"""The repeated-measures model against mmrm, and its jackknife against rbmi."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,13 +12,16 @@ from benchmarks.peers import run_r
 from benchmarks.rows import Race, Theirs
 from benchmarks.timing import timed
 from moodcourse.analyses.treatment_effect.mmrm import Mmrm
-from moodcourse.analyses.treatment_effect.sensitivity import check_sensitivity
+from moodcourse.analyses.treatment_effect.sensitivity import Sensitivity, check_sensitivity
+from moodcourse.analyses.treatment_effect.tables import COPY, JUMP
 from moodcourse.analyses.treatment_effect.trial import Trial
 from moodcourse.data.dataset import Dataset
 from moodcourse.seeds import stream
 from moodcourse.validation.treatment_effect import draw_trial
 
-PEERS = ["mmrm"]
+PEERS = ["mmrm", "rbmi"]
+# rbmi refits the model once for each patient, and takes many minutes above this.
+MOST_FOR_RBMI = 200
 
 
 def inputs() -> Iterator[tuple[str, Dataset]]:
@@ -54,10 +57,20 @@ def measure() -> Iterator[Race]:
     for name, data in inputs():
         seconds, model = timed(partial(with_contrasts, data))
         trial = model.trial
-        patient, visit = np.nonzero(trial.seen)
-        visits = pd.DataFrame({"subject": patient, "week": visit, "change": trial.changes[trial.seen]})
+        patient, visit = np.indices(trial.seen.shape).reshape(2, -1)
+        changes = np.where(trial.seen, trial.changes, np.nan).ravel()
+        visits = pd.DataFrame({"subject": patient, "week": visit, "change": changes})
         visits = visits.assign(arm=trial.arm[patient], baseline=trial.predictors[patient, trial.terms.leading - 1])
-        theirs = Theirs.of(run_r(Path(__file__).with_suffix(".R"), visits), model.loglik)
+        theirs = Theirs.of(run_r(Path(__file__).with_suffix(".R"), visits.dropna()), model.loglik)
         yield Race("Repeated-measures model with contrasts", name, seconds, "mmrm", 5, theirs)
-        seconds, _ = timed(partial(check_sensitivity, model))
-        yield Race("Three assumptions with jackknife errors", name, seconds, "rbmi", 30, None)
+        if len(trial.seen) <= MOST_FOR_RBMI:
+            seconds, found = timed(partial(check_sensitivity, model))
+            yield Race("Three assumptions with jackknife errors", name, seconds, "rbmi", 30, rbmi(visits, found))
+
+
+def rbmi(visits: pd.DataFrame, ours: Sensitivity) -> Theirs | None:
+    if not (answer := run_r(Path(__file__).with_name("treatment_effect_sensitivity.R"), visits)):
+        return None
+    last = pd.DataFrame(ours.contrasts).sort_values("week").groupby("assumption")["estimate"].last()
+    gap = max(abs(last[JUMP] - answer["estimates"]["JR"]), abs(last[COPY] - answer["estimates"]["CR"]))
+    return Theirs(answer["seconds"], f"estimates within {gap:.4f}", gap < 0.001)
