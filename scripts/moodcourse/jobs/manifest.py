@@ -73,7 +73,9 @@ def retire_leftovers(wanted: Iterable[str]) -> Path | None:
     unwanted = [file for file in listed if not kept & {file.resolve(), *file.resolve().parents}]
     leftovers = [file for file in unwanted if file.is_file() and _is_ours(file)]
     folder = RETIRED / time.strftime("%Y-%m-%d_%H%M%S")
-    for path in [*leftovers, *map(_entry, leftovers)]:
+    # Snakemake dates a folder that a job wrote by a mark in it.
+    marks = {mark for file in leftovers if (mark := file.with_name(".snakemake_timestamp")).exists()}
+    for path in [*marks, *leftovers, *map(_entry, leftovers)]:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(path, folder / path)
         with suppress(OSError):
