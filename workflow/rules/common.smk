@@ -4,7 +4,11 @@ import re
 from functools import cache
 from operator import attrgetter
 
+from snakemake import __version__ as SNAKEMAKE_VERSION
+from snakemake.sourcecache import LocalSourceFile
+
 from moodcourse.jobs.batch import batches
+from moodcourse.jobs.captions import caption_file, place_in_report
 from moodcourse.jobs.digest import checksum, code_digest
 from moodcourse.jobs.resources import memory, minutes
 from moodcourse.jobs.settings import picked, plain
@@ -41,7 +45,7 @@ def settings(script, values=lambda wildcards: {}):
 
 
 def code_of(script):
-    return {"code": code_digest(SCRIPTS / f"{script}.py") + "-" + SOFTWARE}
+    return {"code": "-".join([code_digest(SCRIPTS / f"{script}.py"), SOFTWARE])}
 
 
 def analysis_of(wildcards):
@@ -166,3 +170,37 @@ def all_tables(wildcards):
 
 def all_previews(wildcards):
     return made(*(file for file in FIGURES[wildcards.analysis] if file.endswith(".png")))(wildcards)
+
+
+def all_classified(wildcards):
+    return made(*(f"patients/classified_{name}.parquet" for name in analysis_of(wildcards).all_datasets))(wildcards)
+
+
+def leaves_trials_out(analysis):
+    return PROJECT.sources[analysis.dataset].has_trials and analysis.trial_batches
+
+
+def selects_terms(analysis):
+    return analysis.uses_items and PROJECT.sources[analysis.dataset].visits.items
+
+
+def provenance_settings(wildcards):
+    return {
+        # As text, since settings are sorted by key, and the report follows the config's order.
+        "config": PROJECT.model_dump_json(serialize_as_any=True),
+        "inputs": {path: digest for name in PROJECT.datasets for path, digest in source_checksums(name).items()},
+        "workflow_code": code_digest(*(path for path in SCRIPTS.glob("*/*.py") if path.parent.name != "moodcourse")),
+        "snakemake": SNAKEMAKE_VERSION,
+        "installed_by": "conda" if USES_CONDA else "pip",
+    }
+
+
+def marked_for_report(paths):
+    """Snakemake also collects marked inputs, so outputs need no marks."""
+
+    def marked(path):
+        if not (place := place_in_report(path)):
+            return path
+        return report(path, caption=LocalSourceFile(str(caption_file(CAPTIONS, path).resolve())), **place)
+
+    return lambda wildcards: [*map(marked, paths), CAPTIONS]

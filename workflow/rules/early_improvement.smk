@@ -4,14 +4,6 @@ EARLY_PROCEDURE = ["folds", "max_correlation", "predict_from", "seed"]
 EARLY_LEFT_OUT = ["models", "outcomes", "leave_one_trial_out", "leave_one_trial_out_models"]
 
 
-def leaves_trials_out(analysis):
-    return PROJECT.sources[analysis.dataset].has_trials and analysis.trial_batches
-
-
-def selects_terms(analysis):
-    return analysis.uses_items and PROJECT.sources[analysis.dataset].visits.items
-
-
 rule early_improvement_prepare:
     input:
         training_files,

@@ -1,10 +1,6 @@
 PARTITION = folder_of("principal_points")
 
 
-def all_classified(wildcards):
-    return made(*(f"patients/classified_{name}.parquet" for name in analysis_of(wildcards).all_datasets))(wildcards)
-
-
 rule principal_points_fit:
     input:
         training_files,
