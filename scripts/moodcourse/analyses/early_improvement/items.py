@@ -4,10 +4,21 @@ import re
 
 from moodcourse.analyses.early_improvement.plan import Plan
 
-_TOPICS = {
-    "HAMD-17": "depressed mood; guilt; suicide; insomnia, early; insomnia, middle; insomnia, late; work and interests; "
+_HAMD17 = (
+    "depressed mood; guilt; suicide; insomnia, early; insomnia, middle; insomnia, late; work and interests; "
     "retardation; agitation; anxiety, psychic; anxiety, somatic; appetite; fatigue; libido; hypochondriasis; "
-    "weight loss; insight",
+    "weight loss; insight"
+)
+_HAMD21 = f"{_HAMD17}; diurnal variation; depersonalisation; paranoia; obsessions"
+_TOPICS = {
+    "HAMD-17": _HAMD17,
+    "HAMD-21": _HAMD21,
+    "HAMD-24": f"{_HAMD21}; helplessness; hopelessness; worthlessness",
+    "CES-D": "being bothered; appetite; the blues; self-worth; concentration; depressed mood; effort; hope; failure; "
+    "fear; sleep; happiness; talking less; loneliness; unfriendliness; enjoyment; crying; sadness; being disliked; "
+    "drive",
+    "EPDS": "laughter; anticipation; self-blame; worry; panic; coping; sleep; sadness; crying; self-harm",
+    "GAD-7": "nervousness; control of worry; excess worry; relaxing; restlessness; irritability; dread",
     "MADRS": "sadness, apparent; sadness, reported; tension; sleep; appetite; concentration; lassitude; "
     "loss of feeling; pessimism; suicide",
     "PHQ-9": "interest; depressed mood; sleep; fatigue; appetite; self-worth; concentration; psychomotor; suicide",
