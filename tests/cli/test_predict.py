@@ -23,7 +23,7 @@ def run(folder, datasets, *options, model=MODEL):
 
 
 def test_new_patients_are_scored_as_in_validation_and_so_are_those_with_few_visits(tmp_path):
-    few = pd.DataFrame({"ID": ["=1", "two", "two", "late"], "WEEK": [0, 0, 1, 99], "HAMD17": [25, 25, 5, 9]})
+    few = pd.DataFrame({"ID": ["=1", "two", "two", "late"], "WEEK": [0, 0, 1, 60], "HAMD17": [25, 25, 5, 9]})
     config = layouts.csv(pd.concat([TRIAL, few]), tmp_path)
     assert run(tmp_path, {"new": config, "gone": {"scale": "?"}}, "--dataset", "new") == 0
     found, partition = read_table(tmp_path / "out.csv").set_index("subject"), FittedPrincipalPoints.load(MODEL)

@@ -133,8 +133,8 @@ def test_figures_have_the_format_and_size_of_the_config(project):
     assert {file.suffix for file in files} == {".png", ".svg"}
     assert {Image.open(file).width for file in files if file.suffix == ".png"} == {int(89 / 25.4 * 150)}
     redrawn = project.pending(changes={"figures.width": "double"})
-    assert "plot_partition" in redrawn
-    assert all(rule.startswith(("plot_", "describe_", "render_", "record_")) for rule in redrawn)
+    assert "principal_points_plot" in redrawn
+    assert all(re.search("plot|describe|render_report", rule) for rule in redrawn)
 
 
 @pytest.mark.parametrize("width", [89, 183])

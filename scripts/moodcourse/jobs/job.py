@@ -16,13 +16,12 @@ def job(snakemake: Any) -> Iterator[Any]:
     """Log the work, hand it the rule's settings, and enter what it writes in the manifest."""
     settings = snakemake.params.settings
     first = Path(snakemake.output[0])
-    with logged(snakemake.log[0]):
-        # These would describe results that are about to change. They are written again when all are up to date.
-        if not first.is_relative_to("results/validation"):
-            withdraw(RECORDS if first in RECORDS else REPORTS + RECORDS)
-        with writing(snakemake.output):
-            yield settings
-            _refuse_changed_files(settings.get("checksums", {}))
+    # These would describe results that are about to change. They are written again when all are up to date.
+    if not first.is_relative_to("results/validation"):
+        withdraw(RECORDS if first in RECORDS else REPORTS + RECORDS)
+    with writing(snakemake.output), logged(snakemake.log[0]):
+        yield settings
+        _refuse_changed_files(settings.get("checksums", {}))
 
 
 def _refuse_changed_files(checksums: Mapping[str, str]) -> None:
