@@ -12,15 +12,13 @@ from moodcourse.analyses.growth_mixture.model import FittedGrowthMixture
 from moodcourse.analyses.growth_mixture.sample import Sample
 from moodcourse.analyses.growth_mixture.tables import BASELINE, COURSE
 from moodcourse.arrays import Floats, Integers
-from moodcourse.cells import as_text, natural_key
+from moodcourse.cells import YES_NO, as_text, natural_key
 from moodcourse.evaluation.intervals import proportion
 from moodcourse.evaluation.misclassification import compare_classes, correction_weights
 from moodcourse.reporting.declared import FEWEST_PEOPLE
 
 MOST_LEVELS = 20
 UNSURE = "not estimable: a class is too small, or its members too unsure"
-YES = {"1", "y", "yes", "true"}
-NO = {"0", "n", "no", "false"}
 OTHER = f"other (each of fewer than {FEWEST_PEOPLE} patients)"
 
 
@@ -168,7 +166,7 @@ class Members:
 def _rare_pooled(labels: pd.Series) -> pd.Series:
     """A label that few patients have may be free text, with a name or a date in it."""
     counts = labels.value_counts()
-    rare = [label for label in counts.index[counts < FEWEST_PEOPLE] if as_text(label).casefold() not in YES | NO]
+    rare = [label for label in counts.index[counts < FEWEST_PEOPLE] if as_text(label).casefold() not in YES_NO]
     return labels.astype(object).mask(labels.isin(rare), OTHER)
 
 
@@ -178,6 +176,6 @@ def _variables(values: pd.Series, everyone: pd.Series) -> dict[str, Floats]:
     if pd.api.types.is_numeric_dtype(values) and not set(levels) <= {"0", "1"}:
         return {"": values.to_numpy(dtype=float)}
     if len(levels) <= 2:
-        levels = [level for level in levels if level.casefold() in YES] or levels
+        levels = [level for level in levels if YES_NO.get(level.casefold())] or levels
     texts = values.map({each: as_text(each) for each in values.unique()})
     return {level: (texts == level).to_numpy(dtype=float) for level in levels} if len(levels) <= MOST_LEVELS else {}
